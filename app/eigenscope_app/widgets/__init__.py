@@ -1,0 +1,1 @@
+"""Controls and plots that the views share."""

@@ -1,0 +1,1 @@
+"""Robust fitting: one consensus loop, and one small module per model."""

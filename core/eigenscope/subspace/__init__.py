@@ -1,0 +1,1 @@
+"""Principal components: exact, learned by neurons, with a kernel, and of matrices."""

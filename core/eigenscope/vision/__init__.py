@@ -1,0 +1,1 @@
+"""Images: the block codec, faces, features and matching."""

@@ -1,0 +1,58 @@
+"""What a benchmark is made of. Each `bench_*.py` has a `TITLE` and a `races(scale)` generator."""
+
+import statistics
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+
+@dataclass
+class Race:
+    """One job done by Eigenscope and by its peers."""
+
+    job: str
+    ours: Callable[[], Any]
+    peers: dict[str, Callable[[], Any]]
+    target: float | None = None  # the least ratio wanted against the fastest peer
+    accuracy: Callable[[Any], str] | None = None  # judges the value that any contestant returns
+    repeats: int = 5
+
+
+@dataclass
+class SelfTimed:
+    """Returned by a contestant that measures itself, such as a program less its load time."""
+
+    seconds: float
+    value: Any = None
+
+
+@dataclass
+class Timing:
+    runs: list[float] = field(default_factory=list)
+    value: Any = None
+
+    @property
+    def median(self):
+        return statistics.median(self.runs)
+
+
+def time_race(race, patience=6.0):
+    """Interleave the contestants. One that has used `patience` seconds is not run again."""
+    contestants = {"Eigenscope": race.ours, **race.peers}
+    timings = {name: Timing() for name in contestants}
+    for round_number in range(race.repeats + 1):
+        for name, contestant in contestants.items():
+            timing = timings[name]
+            if sum(timing.runs) > patience:
+                continue
+            start = time.perf_counter()
+            value = contestant()
+            seconds = time.perf_counter() - start
+            if isinstance(value, SelfTimed):
+                seconds, value = value.seconds, value.value
+            timing.value = value
+            # The first round warms up, unless a peer is too slow to be worth repeating.
+            if round_number or (name in race.peers and seconds > patience):
+                timing.runs.append(seconds)
+    return timings
