@@ -1,0 +1,165 @@
+"""Exact principal component analysis."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from eigenscope import tasks
+from eigenscope.arrays import Array, Floats, as_count, as_rows
+from eigenscope.errors import InputError
+from eigenscope.text import tr
+
+# A scatter matrix squares the data, so an eigenvalue this far below the first keeps only ten of
+# its sixteen digits. Smaller ones come from an SVD.
+_WELL_SCALED = 1e-6
+_CHUNK_CELLS = 1 << 17
+
+
+@dataclass(frozen=True)
+class PCA:
+    """The principal axes of a table of d columns."""
+
+    mean: Floats  # (d,)
+    scale: Floats  # (d,) what each centred column was divided by: ones unless standardised
+    components: Floats  # (k, d) orthonormal rows, each with its largest entry positive
+    variances: Floats  # (k,) along each component, largest first, with divisor n − 1
+    total_variance: float  # of all d columns
+    rows_left_out: int = 0  # because they had missing cells
+    cells_filled: int = 0  # missing cells taken to be their column's mean
+
+    @property
+    def explained(self) -> Floats:
+        """Each component's share of the total variance."""
+        return self.variances / (self.total_variance or 1.0)
+
+    def centre(self, values: ArrayLike) -> Floats:
+        """Rows (n, d) centred and scaled as for the fit. A missing cell counts as the mean."""
+        centred = as_rows(values, "values", len(self.mean)) - self.mean
+        centred /= self.scale
+        centred[np.isnan(centred)] = 0.0
+        return centred
+
+    def transform(self, values: ArrayLike) -> Floats:
+        """The scores (n, k) of rows (n, d)."""
+        return self.centre(values) @ self.components.T
+
+    def inverse_transform(self, scores: ArrayLike) -> Floats:
+        """Rows (n, d) rebuilt from their first m ≤ k scores (n, m), in the table's own units."""
+        kept = as_rows(scores, "scores")
+        _check_count(kept.shape[1], len(self.components))
+        return kept @ (self.components[: kept.shape[1]] * self.scale) + self.mean
+
+
+def fit_pca(values: ArrayLike, components: int | None = None, standardize: bool = False) -> PCA:
+    """Find the directions along which the rows of `values` (n, d) vary most.
+
+    `components` is at most min(n, d), which None asks for. `standardize` first divides each column
+    by its standard deviation; a constant column stays zero. Rows with missing cells (NaN) are left
+    out of the fit, unless that would lose most rows: then the cells take their column's mean.
+
+    >>> fit_pca([[0, 0], [3, 4], [6, 8]], components=1).components
+    array([[0.6, 0.8]])
+    """
+    table = as_rows(values, "values")
+    if len(table) < 2 or table.shape[1] == 0:
+        raise InputError(tr("PCA needs at least two rows and one column of numbers."))
+    count = min(table.shape) if components is None else as_count(components, "components")
+    rows, filled = _without_gaps(table, least_rows=2 if components is None else max(2, count))
+    count = min(rows.shape) if components is None else _check_count(count, min(rows.shape))
+
+    # Shifting by a row first makes a constant column exactly zero, and keeps survey digits.
+    centred = rows - rows[0]
+    shift = np.ones(len(rows)) @ centred / len(rows)
+    centred -= shift
+    scale = _standardize(centred) if standardize else np.ones(rows.shape[1])
+    total = float(np.vdot(centred, centred)) / (len(rows) - 1)
+    if not np.isfinite(total):
+        raise InputError(tr("The values are too large to square. Rescale or standardise them."))
+
+    axes, variances = principal_axes(centred, count)
+    if variances[-1] <= _WELL_SCALED * variances[0]:
+        axes, variances = _singular_axes(centred, count)
+    return PCA(rows[0] + shift, scale, axes, variances, total, len(table) - len(rows), filled)
+
+
+def principal_axes(centred: Array, count: int) -> tuple[Array, Floats]:
+    """The first `count` ≤ min(n, d) axes (count, d) of centred rows (n, d), and their variances.
+
+    This is the bare method, for finite float32 or float64 rows; the axes have the same dtype. With
+    more columns than rows it solves the small problem XXᵀu = λu, whose axes are Xᵀu / √λ. There an
+    axis whose variance is lost in rounding comes back as zeros.
+    """
+    rows, columns = centred.shape
+    divisor = max(rows - 1, 1)
+    if rows >= columns:
+        axes, scatter = eigen_axes(centred.T @ centred, count)
+        return axes.astype(centred.dtype), scatter / divisor
+    mixes, scatter = eigen_axes(centred @ centred.T, count)
+    real = scatter > 8 * np.finfo(centred.dtype).eps * scatter[0]
+    mixes *= (real / np.sqrt(np.where(real, scatter, 1.0)))[:, None]
+    return fix_signs(mixes.astype(centred.dtype) @ centred), scatter * real / divisor
+
+
+def eigen_axes(scatter: Array, count: int | None = None) -> tuple[Floats, Floats]:
+    """The leading eigenvectors (rows) and eigenvalues of a scatter matrix, largest first."""
+    tasks.checkpoint()
+    eigenvalues, vectors = np.linalg.eigh(scatter.astype(np.float64, copy=False))
+    axes = np.ascontiguousarray(vectors.T[::-1][:count])
+    return fix_signs(axes), np.maximum(eigenvalues[::-1][:count], 0.0)
+
+
+def fix_signs(axes: Array) -> Array:
+    """Flip rows in place so that each one's largest entry is positive. The first wins a tie."""
+    size = np.abs(axes)
+    largest = (size >= (1 - 1e-6) * size.max(axis=1, keepdims=True)).argmax(axis=1)
+    axes[axes[np.arange(len(axes)), largest] < 0] *= -1
+    return axes
+
+
+def _singular_axes(centred: Floats, count: int) -> tuple[Floats, Floats]:
+    """The axes by SVD. A tall table first shrinks, chunk by chunk, to the R of its QR."""
+    rows, columns = centred.shape
+    step = max(_CHUNK_CELLS // columns, 8 * columns)
+    factor = centred[:step]
+    for start in range(step, rows, step):
+        tasks.progress(tr("Finding the components"), start / rows)
+        factor = np.linalg.qr(np.vstack([factor, centred[start : start + step]]), mode="r")
+    _, singular, axes = np.linalg.svd(factor, full_matrices=False)
+    return fix_signs(axes[:count].copy()), singular[:count] ** 2 / (rows - 1)
+
+
+def _without_gaps(table: Floats, least_rows: int) -> tuple[Floats, int]:
+    """The rows to fit, free of NaN, and the number of cells that were filled in."""
+    missing = np.isnan(table)
+    if not missing.any():
+        return table, 0
+    if missing.all():
+        raise InputError(tr("Every cell is missing."))
+    # An empty column says nothing about any row.
+    complete = ~missing[:, ~missing.all(axis=0)].any(axis=1)
+    if complete.sum() >= max(least_rows, (~missing.all(axis=1)).sum() / 2):
+        table, missing = table[complete], missing[complete]
+    first = np.nan_to_num(table[missing.argmin(axis=0), np.arange(table.shape[1])])
+    means = first + np.nansum(table - first, axis=0) / np.maximum((~missing).sum(axis=0), 1)
+    return np.where(missing, means, table), int(missing.sum())
+
+
+def _standardize(centred: Floats) -> Floats:
+    """Divide each column by its standard deviation, in place, and return the divisors."""
+    size = np.abs(centred).max(axis=0)
+    varies = size > 0
+    size[~varies] = 1.0
+    centred /= size  # so that no square overflows or underflows
+    deviation = np.sqrt(np.einsum("ij,ij->j", centred, centred) / (len(centred) - 1))
+    deviation[~varies] = 1.0
+    centred /= deviation
+    return size * deviation
+
+
+def _check_count(count: int, most: int) -> int:
+    if count > most:
+        raise InputError(
+            tr("These data have {most} components, not {count}.", most=most, count=count)
+        )
+    return count
