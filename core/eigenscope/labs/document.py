@@ -1,0 +1,74 @@
+"""The one immutable document. Every change replaces it, which is all that undo and projects need."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from eigenscope.labs import get_lab
+from eigenscope.labs.params import Params, specs
+from eigenscope.labs.result import Figure
+from eigenscope.labs.setup import Input, Setup
+
+
+@dataclass(frozen=True)
+class Pin:
+    """A result set aside for comparison."""
+
+    setup: Setup[Any]
+    figures: tuple[Figure, ...]
+
+
+@dataclass(frozen=True)
+class Document:
+    """A lab that is in neither mapping has not been touched, and shows its first sample."""
+
+    lab: str
+    inputs: Mapping[str, Input] = field(default_factory=dict)  # by family
+    params: Mapping[str, Params] = field(default_factory=dict)  # by lab
+    pins: tuple[Pin, ...] = ()
+
+    @property
+    def setup(self) -> Setup[Any]:
+        return self.setup_of(self.lab)
+
+    def setup_of(self, name: str) -> Setup[Any]:
+        lab = get_lab(name)
+        input = self.inputs.get(lab.family, lab.sample().input)
+        params = self.params.get(name) or lab.params().changed(_set_by_sample(name, input))
+        return Setup(name, input, params)
+
+    def in_lab(self, name: str) -> "Document":
+        """Turn to another lab. One of the same family goes on with the input on screen."""
+        same_family = get_lab(name).family == get_lab(self.lab).family
+        return replace(self.with_setup(self.setup) if same_family else self, lab=name)
+
+    def with_setup(self, setup: Setup[Any]) -> "Document":
+        """Turn to `setup.lab`, exactly as given. Its family's other labs follow a new input."""
+        family = get_lab(setup.lab).family
+        params = dict(self.params)
+        if self.setup_of(setup.lab).input.source != setup.input.source:
+            for name in params:
+                if get_lab(name).family == family:
+                    params[name] = self._carried_over(name, setup.input)
+        return replace(
+            self,
+            lab=setup.lab,
+            inputs={**self.inputs, family: setup.input},
+            params={**params, setup.lab: setup.params},
+        )
+
+    def with_input(self, lab: str, input: Input) -> "Document":
+        """Open new data in `lab`, dropping the settings that belonged to the old data."""
+        return self.with_setup(Setup(lab, input, self._carried_over(lab, input)))
+
+    def _carried_over(self, name: str, input: Input) -> Params:
+        old = self.setup_of(name)
+        tied = _set_by_sample(name, old.input)
+        declared = specs(type(old.params)).values()
+        reset = {spec.name: spec.default for spec in declared if spec.auto or spec.name in tied}
+        params: Params = old.params.changed({**reset, **_set_by_sample(name, input)})
+        return params
+
+
+def _set_by_sample(lab: str, input: Input) -> Mapping[str, Any]:
+    return next((s.params for s in get_lab(lab).samples if s.name == input.sample), {})
