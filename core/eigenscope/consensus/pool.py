@@ -1,0 +1,125 @@
+"""The points that a search draws from and scores on, and what chance alone would do there."""
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from eigenscope.arrays import Floats, Indices, Mask
+from eigenscope.consensus.shape import Frame, Shape
+from eigenscope.errors import InputError, NoModelError
+from eigenscope.kernels import kernel
+from eigenscope.text import tr
+
+POOL_SIZE = 20_000  # a structure of 0.5% of the points still has 100 here
+PROBE_SIZE = 512  # a larger pool is shuffled, so that any prefix of it is a fair sample
+
+
+@dataclass(frozen=True, eq=False)
+class Pool:
+    """A fair sample of the input. Lengths are in `frame`."""
+
+    frame: Frame
+    index: Indices  # (m,) rows of the input
+    columns: Floats  # (d, m)
+    dithered: Floats  # the same, spread over their rounding step, so that a grid is not a model
+    extents: Floats  # sides of the box that holds the bulk of the points, shortest first
+    resolution: float  # agreement closer than this is a coincidence of rounding
+    least_threshold: float
+
+    @property
+    def size(self) -> int:
+        return len(self.index)
+
+
+def usable_rows(rows: Floats, needed: int) -> Indices:
+    """The rows without NaN, of which there must be `needed`."""
+    complete = np.empty(len(rows), np.bool_)
+    _mark_complete(rows, complete)
+    index = np.flatnonzero(complete)
+    if len(index) < needed:
+        raise InputError(
+            tr(
+                "This fit needs at least {needed} points, and has {count}.",
+                needed=needed,
+                count=len(index),
+            )
+        )
+    return index
+
+
+def make_pool(shape: Shape[Any], rows: Floats, index: Indices, seed: int, distinct: bool) -> Pool:
+    """Sample `rows[index]`. With `distinct`, copies of a point count as one piece of evidence."""
+    random = np.random.default_rng(seed)
+    if len(index) > POOL_SIZE:
+        stride = len(index) / POOL_SIZE
+        picks = (np.arange(POOL_SIZE) + random.random(POOL_SIZE)) * stride
+        index = index[np.minimum(picks.astype(np.int64), len(index) - 1)]
+    if len(index) > PROBE_SIZE:
+        index = random.permutation(index)
+    positions = rows.take(index, axis=0)[:, : shape.coordinates]
+    medians, extents, gaps, steps = _survey(positions)
+    if not extents.any():
+        raise NoModelError(tr("All the points are identical."))
+    # On a coarse grid, different measurements land on one point; on a fine one they are copies.
+    if distinct and steps.any() and np.prod(steps / (extents + steps + 1e-300)) * len(index) < 0.1:
+        first = np.sort(np.unique(_fingerprints(positions - medians), return_index=True)[1])
+        if shape.sample_size <= len(first) < len(index):
+            index = index[first]
+            medians, extents, gaps, steps = _survey(positions[first])
+
+    frame = Frame(medians, 2.0 ** math.frexp(extents.max())[1])
+    dithered = columns = frame.columns(rows, index)
+    if steps.any():
+        dithered = columns.copy()
+        jitter = random.random((shape.coordinates, len(index))) - 0.5
+        dithered[: shape.coordinates] += jitter * (steps / frame.scale)[:, None]
+    precision = 2.0**-49 * (np.abs(medians).max() / frame.scale + 16)
+    sides = np.sort((extents + steps)[-shape.ambient :]) / frame.scale
+    resolution = max(0.1 * gaps.min() / frame.scale, precision)
+    least_threshold = max(0.5 * steps.min() / frame.scale, precision)
+    return Pool(frame, index, columns, dithered, sides, resolution, least_threshold)
+
+
+def _survey(positions: Floats) -> Floats:
+    """Per column: the median, the bulk's extent, the least gap, and the rounding step or 0."""
+    ordered = np.array(positions.T, order="C")
+    ordered.sort(axis=1)
+    figures = np.empty((4, len(ordered)))
+    _survey_sorted(ordered, figures)
+    return figures
+
+
+def _fingerprints(positions: Floats) -> Floats:
+    """One number per point, which only equal points share."""
+    return np.einsum("ij,j->i", positions, math.pi ** -np.arange(positions.shape[1]))
+
+
+@kernel
+def _survey_sorted(ordered: Floats, figures: Floats) -> None:
+    last = ordered.shape[1] - 1
+    tenth = (last + 5) // 10
+    for axis in range(len(ordered)):
+        values = ordered[axis]
+        gap, levels = np.inf, 1
+        for i in range(last):
+            if values[i + 1] > values[i]:
+                gap = min(gap, values[i + 1] - values[i])
+                levels += 1
+        # 1.25 × the 10–90% range is the range of uniform noise, and ignores a far point.
+        full, bulk = values[last] - values[0], 1.25 * (values[last - tenth] - values[tenth])
+        figures[0, axis] = values[last // 2]
+        figures[1, axis] = min(full, bulk) if bulk > 0 else full
+        figures[2, axis] = gap
+        # Ties are the sign of rounding. Two levels are not yet a grid.
+        figures[3, axis] = 0 if levels == 1 or levels > last else gap if levels > 2 else gap / 4
+
+
+@kernel
+def _mark_complete(rows: Floats, complete: Mask) -> None:
+    for i in range(len(rows)):
+        whole = True
+        for axis in range(rows.shape[1]):
+            whole &= rows[i, axis] == rows[i, axis]
+        complete[i] = whole

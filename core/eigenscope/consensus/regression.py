@@ -1,0 +1,125 @@
+"""The fits that RANSAC is compared with. Each uses every point, and returns a line (a, b, c)."""
+
+import math
+from collections.abc import Callable
+
+import numpy as np
+
+from eigenscope import tasks
+from eigenscope.arrays import Floats
+from eigenscope.consensus.draws import draw_samples
+from eigenscope.consensus.engine import classify
+from eigenscope.consensus.fit import Fit
+from eigenscope.consensus.least_squares import fit_flat, moments
+from eigenscope.consensus.pool import make_pool, usable_rows
+from eigenscope.consensus.shape import M, Shape
+from eigenscope.errors import NoModelError
+from eigenscope.kernels import simd_kernel
+from eigenscope.text import tr
+
+Regression = Callable[[Floats, int], Floats]  # (columns, seed) to a model's vector
+
+_HUBER = 1.345  # standard deviations; 95% as efficient as least squares on Gaussian noise
+_MOST_PAIRS = 500_000  # all the pairs of 1,000 points
+
+
+def regress(shape: Shape[M], rows: Floats, regression: Regression, seed: int) -> Fit[M]:
+    """Run `regression` on the complete rows, centred and scaled."""
+    index = usable_rows(rows, shape.sample_size)
+    frame = make_pool(shape, rows, index, 0, distinct=False).frame
+    model = regression(frame.columns(rows, index), seed)
+    inliers, _, rms = classify(shape, model, rows, index, frame, math.inf)
+    described = shape.describe(model, frame)
+    return Fit(described, inliers, math.inf, 0, rms * frame.scale, len(rows) - len(index))
+
+
+def _ordinary(columns: Floats, seed: int) -> Floats:
+    """Least squares: minimise Σ(kx + b − y)²."""
+    return _line(*_least_squares(columns))
+
+
+def _total(columns: Floats, seed: int) -> Floats:
+    """Total least squares: minimise the squared perpendicular distances."""
+    return fit_flat(columns)
+
+
+def _huber(columns: Floats, seed: int) -> Floats:
+    """Reweighted least squares, in which a residual's pull stops growing at 1.345 σ."""
+    x, y = columns
+    slope, intercept = _least_squares(columns)
+    for _ in range(100):
+        tasks.checkpoint()
+        errors = np.abs(y - slope * x - intercept)
+        bend = _HUBER * _median(errors) / 0.6745  # σ from the median absolute residual
+        if bend == 0:
+            break
+        turn, shift = _reweighted_step(x, y, slope, intercept, bend)
+        slope, intercept = slope + turn, intercept + shift
+        if abs(turn) + abs(shift) < 1e-5 * bend:
+            break
+    return _line(slope, intercept)
+
+
+def _theil_sen(columns: Floats, seed: int) -> Floats:
+    """The median slope of all pairs, or of a random half million of them."""
+    x, y = columns
+    if math.comb(len(x), 2) <= _MOST_PAIRS:
+        first, second = np.triu_indices(len(x), 1)
+    else:
+        first, second = draw_samples(columns, 2, seed, 0, _MOST_PAIRS, False).T
+    run, rise = x[second] - x[first], y[second] - y[first]
+    if not run.any():
+        raise _vertical()
+    slope = _median(rise[run != 0] / run[run != 0])
+    return _line(slope, _median(y - slope * x))
+
+
+REGRESSIONS: dict[str, Regression] = {
+    "ols": _ordinary,
+    "tls": _total,
+    "huber": _huber,
+    "theil-sen": _theil_sen,
+}
+
+
+def _least_squares(columns: Floats) -> tuple[float, float]:
+    mean, scatter = moments(columns)
+    if scatter[0, 0] == 0:
+        raise _vertical()
+    slope = scatter[0, 1] / scatter[0, 0]
+    return slope, mean[1] - slope * mean[0]
+
+
+def _median(values: Floats) -> float:
+    """As `np.median`, but in place and several times faster."""
+    middle = len(values) // 2
+    values.partition(middle)
+    return float(
+        values[middle] if len(values) % 2 else (values[middle] + values[:middle].max()) / 2
+    )
+
+
+def _line(slope: float, intercept: float) -> Floats:
+    return np.array([-slope, 1, -intercept]) / math.hypot(slope, 1)
+
+
+def _vertical() -> NoModelError:
+    return NoModelError(tr("All the points have the same x, so y is no function of x."))
+
+
+@simd_kernel
+def _reweighted_step(
+    x: Floats, y: Floats, slope: float, intercept: float, bend: float
+) -> tuple[float, float]:
+    """The weighted least-squares line through the residuals."""
+    w = wx = wxx = wr = wxr = 0.0
+    for i in range(len(x)):
+        residual = y[i] - slope * x[i] - intercept
+        weight = bend / max(abs(residual), bend)
+        w += weight
+        wx += weight * x[i]
+        wxx += weight * x[i] * x[i]
+        wr += weight * residual
+        wxr += weight * x[i] * residual
+    turn = (w * wxr - wx * wr) / (w * wxx - wx * wx)
+    return turn, (wr - turn * wx) / w
