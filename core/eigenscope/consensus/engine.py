@@ -7,20 +7,19 @@ from typing import Any
 import numpy as np
 
 from eigenscope import tasks
-from eigenscope.arrays import Floats, Indices, Mask
+from eigenscope.arrays import Floats, Indices
 from eigenscope.consensus.draws import draw_samples, draws_needed
 from eigenscope.consensus.evidence import noise_threshold, weigh
 from eigenscope.consensus.fit import Fit, Search, Trace
+from eigenscope.consensus.inliers import classify, gather_inliers, select
 from eigenscope.consensus.pool import PROBE_SIZE, Pool, make_pool, usable_rows
 from eigenscope.consensus.scoring import count_and_gain, squared_limit
-from eigenscope.consensus.shape import Frame, M, Shape
+from eigenscope.consensus.shape import M, Shape
 from eigenscope.errors import NoModelError
 from eigenscope.text import tr
-from eigenscope.threads import map_chunks
 
 FEWEST_TO_JUDGE = 15
 _FIRST_BATCH, _LARGEST_BATCH = 16, 1024
-_CHUNK = 16_384
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,7 +64,7 @@ def find_model(
         searched = pool
 
     if search.refit and (search.textbook or pool.size < len(index)):
-        model = _refit(shape, model, _gather_inliers(shape, model, rows, index, frame, threshold))
+        model = _refit(shape, model, gather_inliers(shape, model, rows, index, frame, threshold))
     inliers, count, rms = classify(shape, model, rows, index, frame, threshold)
 
     reason = _objection(shape, model, pool, threshold)
@@ -86,7 +85,9 @@ def find_model(
         len(rows) - len(index) if among is None else 0,
         reason,
         refused,
-        _trace(shape, trace, searched, threshold, len(index)) if search.trace else None,
+        _trace(shape, trace, searched, threshold, len(index), search.textbook)
+        if search.trace
+        else None,
     )
 
 
@@ -172,14 +173,14 @@ def _polish(
 ) -> tuple[Floats, float]:
     """Refit and reselect until the inliers settle; if `automatic`, the threshold follows."""
     model, threshold = start.model, float(start.band)
-    inside = shape.squares(model, pool.columns) <= squared_limit(threshold)
+    squares = shape.squares(model, pool.columns)
     for _ in range(rounds):
-        model = _refit(shape, model, pool.columns.compress(inside, axis=1))
+        before = squares <= squared_limit(threshold)
+        model = _refit(shape, model, select(pool.columns, squares, threshold))
         squares = shape.squares(model, pool.columns)
         if automatic:
             threshold = max(noise_threshold(shape, squares, threshold), pool.least_threshold)
-        before, inside = inside, squares <= squared_limit(threshold)
-        if np.count_nonzero(before != inside) <= pool.size // 2000:
+        if np.count_nonzero(before != (squares <= squared_limit(threshold))) <= pool.size // 2000:
             break
     return model, threshold
 
@@ -191,42 +192,15 @@ def _refit(shape: Shape[Any], model: Floats, inliers: Floats) -> Floats:
     return refitted if np.isfinite(refitted).all() else model
 
 
-def _gather_inliers(
-    shape: Shape[Any], model: Floats, rows: Floats, index: Indices, frame: Frame, threshold: float
-) -> Floats:
-    def work(start: int, stop: int) -> Floats:
-        columns = frame.columns(rows, index[start:stop])
-        return columns.compress(shape.squares(model, columns) <= squared_limit(threshold), axis=1)
-
-    return np.concatenate(map_chunks(work, len(index), _CHUNK), axis=1)
-
-
-def classify(
-    shape: Shape[Any], model: Floats, rows: Floats, index: Indices, frame: Frame, threshold: float
-) -> tuple[Mask, int, float]:
-    """The mask (n,) of the rows in `index` within `threshold`, their number and their RMS."""
-    inliers = np.zeros(len(rows), np.bool_)
-
-    def work(start: int, stop: int) -> float:
-        squares = shape.squares(model, frame.columns(rows, index[start:stop]))
-        inside = squares <= squared_limit(threshold)
-        inliers[slice(start, stop) if len(index) == len(rows) else index[start:stop]] = inside
-        return float(squares.compress(inside).sum(dtype=np.float64))
-
-    total = sum(map_chunks(work, len(index), _CHUNK))
-    count = int(np.count_nonzero(inliers))
-    return inliers, count, math.sqrt(total / max(count, 1))
-
-
 def _objection(shape: Shape[Any], model: Floats, pool: Pool, threshold: float) -> str:
     """Why the model is not to be trusted, or ""."""
     if pool.size < FEWEST_TO_JUDGE:
         return tr("{count} points are too few to tell a model from chance.", count=pool.size)
-    inside = shape.squares(model, pool.columns) <= squared_limit(threshold)
-    too_few = np.count_nonzero(inside) <= shape.sample_size
+    inliers = select(pool.columns, shape.squares(model, pool.columns), threshold)
+    too_few = inliers.shape[1] < 2 * shape.sample_size
     if too_few or weigh(shape, model[None], pool, pool.size)[0, 0] <= 0:
         return tr("The best consensus is no better than chance would give in scattered points.")
-    return shape.objection(model, pool.columns.compress(inside, axis=1), threshold)
+    return shape.objection(model, inliers, threshold)
 
 
 def _trace(
@@ -235,9 +209,13 @@ def _trace(
     pool: Pool,
     threshold: float,
     total: int,
+    textbook: bool,
 ) -> Trace[M]:
     samples, models, scores = (np.concatenate(part) for part in zip(*record, strict=True))
-    counts = count_and_gain(shape, models, pool.columns, pool.size, threshold)[0]
+    if textbook:
+        counts = np.maximum(scores, 0)
+    else:
+        counts = count_and_gain(shape, models, pool.columns, pool.size, threshold)[0]
     improved = scores > np.maximum.accumulate(np.append(-math.inf, scores[:-1]))
     leaders = np.maximum.accumulate(np.where(improved, np.arange(len(scores)), -1))
     counts = np.rint(counts * total / pool.size).astype(np.int64)

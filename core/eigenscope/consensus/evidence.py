@@ -25,7 +25,7 @@ _EDGES = np.sqrt(
 )  # the largest residual in each bin; the last bin takes all that is larger
 _BANDS_TRIED = 10
 _THIN = 0.6  # a box this much thinner than it is long starts to look like a line or plane itself
-_WITHIN_BOX = 1e6  # structure inside the box outranks the thinness of the box
+_CLEAR, _WITHIN_BOX = 5.0, 1e6  # clear structure inside the box outranks the thinness of the box
 
 
 def weigh(shape: Shape[Any], models: Floats, pool: Pool, size: int) -> Floats:
@@ -83,12 +83,14 @@ def _most_surprising(
     found: Floats,
 ) -> None:
     free = size - sample_size  # a sample's own points are no evidence
+    # A few points can agree closely by luck, the more so after a refit.
+    fewest = max(min(2 * sample_size + 2, (size + sample_size + 1) // 2), sample_size + 1)
     for model in range(len(histograms)):
         best, best_band, best_count = -np.inf, _EDGES[-1], size
         count = 0
         for slot in range(_BINS - 1):
             count += histograms[model, slot]
-            if histograms[model, slot] == 0 or count <= sample_size:
+            if histograms[model, slot] == 0 or count < fewest:
                 continue
             band, share = max(_EDGES[slot], resolution), (count - sample_size) / free
             for box in range(2 if widths[1] > widths[0] else 1):
@@ -100,7 +102,7 @@ def _most_surprising(
                     if share < 1:
                         surprise += (1 - share) * math.log((1 - share) / (1 - chance))
                     evidence = free * surprise - tried
-                if box == 0 and evidence > 0:
+                if box == 0 and evidence > _CLEAR:
                     evidence += _WITHIN_BOX
                 if evidence > best:
                     best, best_band, best_count = evidence, band, count

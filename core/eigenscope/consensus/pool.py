@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from eigenscope.arrays import Floats, Indices, Mask
+from eigenscope.arrays import Floats, Indices
 from eigenscope.consensus.shape import Frame, Shape
 from eigenscope.errors import InputError, NoModelError
 from eigenscope.kernels import kernel
@@ -35,9 +35,8 @@ class Pool:
 
 def usable_rows(rows: Floats, needed: int) -> Indices:
     """The rows without NaN, of which there must be `needed`."""
-    complete = np.empty(len(rows), np.bool_)
-    _mark_complete(rows, complete)
-    index = np.flatnonzero(complete)
+    missing = np.isnan(rows)
+    index = np.flatnonzero(~missing.any(axis=1)) if missing.any() else np.arange(len(rows))
     if len(index) < needed:
         raise InputError(
             tr(
@@ -114,12 +113,3 @@ def _survey_sorted(ordered: Floats, figures: Floats) -> None:
         figures[2, axis] = gap
         # Ties are the sign of rounding. Two levels are not yet a grid.
         figures[3, axis] = 0 if levels == 1 or levels > last else gap if levels > 2 else gap / 4
-
-
-@kernel
-def _mark_complete(rows: Floats, complete: Mask) -> None:
-    for i in range(len(rows)):
-        whole = True
-        for axis in range(rows.shape[1]):
-            whole &= rows[i, axis] == rows[i, axis]
-        complete[i] = whole

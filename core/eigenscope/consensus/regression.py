@@ -8,8 +8,8 @@ import numpy as np
 from eigenscope import tasks
 from eigenscope.arrays import Floats
 from eigenscope.consensus.draws import draw_samples
-from eigenscope.consensus.engine import classify
 from eigenscope.consensus.fit import Fit
+from eigenscope.consensus.inliers import classify
 from eigenscope.consensus.least_squares import fit_flat, moments
 from eigenscope.consensus.pool import make_pool, usable_rows
 from eigenscope.consensus.shape import M, Shape
@@ -20,7 +20,7 @@ from eigenscope.text import tr
 Regression = Callable[[Floats, int], Floats]  # (columns, seed) to a model's vector
 
 _HUBER = 1.345  # standard deviations; 95% as efficient as least squares on Gaussian noise
-_MOST_PAIRS = 500_000  # all the pairs of 1,000 points
+_EXACT_UP_TO, _RANDOM_PAIRS = 1000, 100_000
 
 
 def regress(shape: Shape[M], rows: Floats, regression: Regression, seed: int) -> Fit[M]:
@@ -61,12 +61,12 @@ def _huber(columns: Floats, seed: int) -> Floats:
 
 
 def _theil_sen(columns: Floats, seed: int) -> Floats:
-    """The median slope of all pairs, or of a random half million of them."""
+    """The median slope of all pairs, or of random pairs if there are very many."""
     x, y = columns
-    if math.comb(len(x), 2) <= _MOST_PAIRS:
+    if len(x) <= _EXACT_UP_TO:
         first, second = np.triu_indices(len(x), 1)
     else:
-        first, second = draw_samples(columns, 2, seed, 0, _MOST_PAIRS, False).T
+        first, second = draw_samples(columns, 2, seed, 0, _RANDOM_PAIRS, False).T
     run, rise = x[second] - x[first], y[second] - y[first]
     if not run.any():
         raise _vertical()
