@@ -1,4 +1,5 @@
 # The public interface. Type checkers read it, and `__init__.py` loads these names lazily.
+from .clouds.curvature import estimate_curvature as estimate_curvature
 from .consensus.circle import Circle as Circle
 from .consensus.circle import fit_circle as fit_circle
 from .consensus.fit import Fit as Fit

@@ -1,0 +1,169 @@
+"""What patches say about the points under them, blended over scales.
+
+A reading holds the normal and the curvature tensor k₁ d₁d₁ᵀ + k₂ d₂d₂ᵀ in world axes. Unlike
+principal curvatures and directions, these can be averaged.
+"""
+
+import numpy as np
+
+from eigenscope.arrays import Array, Floats, Floats32, Indices
+from eigenscope.clouds import patches as fit
+from eigenscope.clouds.patches import BATCH, POWERS, tangent
+from eigenscope.kernels import kernel, simd_kernel
+
+# The columns of a reading. Lengths are in a `unit` near the spacing, so that float32 suffices.
+NORMAL, TENSOR, VARIATION, RADIUS, ERROR, WEIGHT, COST, COLUMNS = 0, 3, 9, 10, 11, 12, 13, 14
+_FARTHEST = 0.35  # a point farther off a patch than this share of its reach is not on it
+_GIVE_UP = 6.0  # a cost this many times the best shows that coarser scales are no use
+
+
+def blank_readings(count: int) -> Floats32:
+    return np.zeros((count, COLUMNS), np.float32)
+
+
+@simd_kernel
+def read_patches(
+    patches: Floats,
+    anchors: Floats,
+    costs: Floats,
+    members: tuple[Array, Array],
+    points: Floats,
+    unit: float,
+    readings: Floats32,
+    hopeful: Array,
+    outlying: Array,
+) -> None:
+    """Blend each patch into the readings of its points, with a weight of 1 / cost².
+
+    `members` is a linked list: each patch's first point, and each point's next, or −1. A point
+    for which the patch is far worse than an earlier one stops being `hopeful`, and one far beyond
+    its noise becomes `outlying`.
+    """
+    first, following = members
+    for a in range(len(anchors)):
+        batch, b, cost = a // BATCH, a % BATCH, costs[a]
+        if not cost < np.inf:
+            continue
+        reach = patches[batch, fit.REACH, b]
+        nx, ny, nz = patches[batch, 0, b], patches[batch, 1, b], patches[batch, 2, b]
+        ux, uy, uz = patches[batch, 3, b], patches[batch, 4, b], patches[batch, 5, b]
+        vx, vy, vz = ny * uz - nz * uy, nz * ux - nx * uz, nx * uy - ny * ux
+        after = first[a]
+        while after >= 0:
+            i = np.uint64(after)
+            after = following[i]
+            x = (points[i, 0] - anchors[a, 0]) / reach
+            y = (points[i, 1] - anchors[a, 1]) / reach
+            z = (points[i, 2] - anchors[a, 2]) / reach
+            w, wu, wv, wuu, wuv, wvv = _derivatives(
+                patches, batch, b, x * ux + y * uy + z * uz, x * vx + y * vy + z * vz
+            )
+            best = readings[i, COST] if readings[i, WEIGHT] > 0 else cost
+            off = abs(x * nx + y * ny + z * nz - w)
+            outlying[i] = off > max(4.5 * patches[batch, fit.NOISE, b], 0.003)
+            if off > _FARTHEST or cost > _GIVE_UP * best:
+                hopeful[i] = readings[i, WEIGHT] == 0
+                continue
+            earlier, weight = (
+                readings[i, WEIGHT] * min(cost / best, 1) ** 2,
+                min(best / cost, 1) ** 2,
+            )
+            readings[i, WEIGHT], readings[i, COST] = earlier + weight, min(cost, best)
+
+            # The normal m, and the gradients p and q of u and v along the surface.
+            tilt = 1 / np.sqrt(1 + wu * wu + wv * wv)
+            mx = (nx - wu * ux - wv * vx) * tilt
+            my = (ny - wu * uy - wv * vy) * tilt
+            mz = (nz - wu * uz - wv * vz) * tilt
+            px, py, pz = ux + wu * tilt * mx, uy + wu * tilt * my, uz + wu * tilt * mz
+            qx, qy, qz = vx + wv * tilt * mx, vy + wv * tilt * my, vz + wv * tilt * mz
+            side = 1.0
+            if mx * readings[i, 0] + my * readings[i, 1] + mz * readings[i, 2] < 0:
+                side = -1.0
+            # The tensor is L ppᵀ + M (pqᵀ + qpᵀ) + N qqᵀ, negated so that a dome is positive.
+            scale = -side * tilt * unit / reach
+            ll, mm, nn = wuu * scale, wuv * scale, wvv * scale
+            rx, ry, rz = ll * px + mm * qx, ll * py + mm * qy, ll * pz + mm * qz
+            sx, sy, sz = mm * px + nn * qx, mm * py + nn * qy, mm * pz + nn * qz
+            values = (
+                side * mx,
+                side * my,
+                side * mz,
+                px * rx + qx * sx,
+                px * ry + qx * sy,
+                px * rz + qx * sz,
+                py * ry + qy * sy,
+                py * rz + qy * sz,
+                pz * rz + qz * sz,
+                patches[batch, fit.VARIATION, b],
+                reach / unit,
+                patches[batch, fit.ERROR, b] * unit / reach,
+            )
+            share = weight / (earlier + weight)
+            for column in range(WEIGHT):
+                readings[i, column] += share * (values[column] - readings[i, column])
+
+
+@simd_kernel
+def _derivatives(
+    patches: Floats, batch: int, b: int, u: float, v: float
+) -> tuple[float, float, float, float, float, float]:
+    """A patch's height w at (u, v), then ∂u, ∂v, ∂uu, ∂uv and ∂vv of it."""
+    us, vs = (0.0, 0.0, 1.0, u, u * u, u**3, u**4), (0.0, 0.0, 1.0, v, v * v, v**3, v**4)
+    w = wu = wv = wuu = wuv = wvv = 0.0
+    for term in range(len(POWERS)):
+        if fit.TERMS + term >= patches.shape[1]:
+            break
+        i, j, c = POWERS[term, 0], POWERS[term, 1], patches[batch, fit.TERMS + term, b]
+        w += c * us[i + 2] * vs[j + 2]
+        wu += c * i * us[i + 1] * vs[j + 2]
+        wv += c * j * us[i + 2] * vs[j + 1]
+        wuu += c * i * (i - 1) * us[i] * vs[j + 2]
+        wuv += c * i * j * us[i + 1] * vs[j + 1]
+        wvv += c * j * (j - 1) * us[i + 2] * vs[j]
+    return w, wu, wv, wuu, wuv, wvv
+
+
+@kernel
+def link_members(chosen: Array, labels: Array, first: Array, following: Array) -> None:
+    """Thread the `chosen` points into one list for each label. `first` starts as all −1."""
+    for i in range(len(chosen) - 1, -1, -1):
+        if chosen[i]:
+            following[i], first[labels[i]] = first[labels[i]], i
+
+
+@kernel
+def diagonalise(
+    readings: Floats32, sides: Array, rows: Indices, unit: float, out: Floats, vectors: Floats32
+) -> None:
+    """Write each reading, turned by its sign in `sides`, to its row of the results.
+
+    `out` takes k₁ and k₂; `vectors` the normal, d₁, variation, radius and error.
+    """
+    for i in range(len(readings)):
+        row, side = rows[i], sides[i] if readings[i, WEIGHT] > 0 else np.nan
+        nx, ny, nz = np.float64(readings[i, 0]), readings[i, 1], readings[i, 2]
+        scale = side / np.sqrt(nx * nx + ny * ny + nz * nz)
+        nx, ny, nz = nx * scale, ny * scale, nz * scale
+        ux, uy, uz = tangent(nx, ny, nz)
+        vx, vy, vz = ny * uz - nz * uy, nz * ux - nx * uz, nx * uy - ny * ux
+        xx, xy, xz = readings[i, TENSOR], readings[i, TENSOR + 1], readings[i, TENSOR + 2]
+        yy, yz, zz = readings[i, TENSOR + 3], readings[i, TENSOR + 4], readings[i, TENSOR + 5]
+        x, y, z = (
+            xx * ux + xy * uy + xz * uz,
+            xy * ux + yy * uy + yz * uz,
+            xz * ux + yz * uy + zz * uz,
+        )
+        uu, uv = side * (x * ux + y * uy + z * uz), side * (x * vx + y * vy + z * vz)
+        mean = side * (np.float64(xx) + yy + zz) / 2
+        gap = np.sqrt((uu - mean) ** 2 + uv * uv)
+        out[row, 0], out[row, 1] = (mean + gap) / unit, (mean - gap) / unit
+        along, across = (uu - mean + gap + 1e-100, uv) if uu >= mean else (uv, mean - uu + gap)
+        scale = 1 / np.sqrt(along * along + across * across)
+        vectors[row, 0], vectors[row, 1], vectors[row, 2] = nx, ny, nz
+        vectors[row, 3] = (along * ux + across * vx) * scale
+        vectors[row, 4] = (along * uy + across * vy) * scale
+        vectors[row, 5] = (along * uz + across * vz) * scale
+        vectors[row, 6] = readings[i, VARIATION] * abs(side)
+        vectors[row, 7] = readings[i, RADIUS] * abs(side) * unit
+        vectors[row, 8] = readings[i, ERROR] * abs(side) / unit

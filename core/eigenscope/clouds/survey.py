@@ -1,0 +1,122 @@
+"""A first look at a scan: which points are distinct, how far apart, and which are strays."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from eigenscope.arrays import Array, Floats, Floats32, Indices
+from eigenscope.clouds import patches as fit
+from eigenscope.clouds.neighbours import map_neighbours
+from eigenscope.clouds.orientation import pick_links
+from eigenscope.clouds.readings import read_patches
+from eigenscope.clouds.tree import Tree, build_tree, first_copies
+from eigenscope.errors import InputError
+from eigenscope.text import tr
+
+FEWEST = 6  # a quadric has six terms
+USUAL = 20
+
+
+@dataclass(frozen=True)
+class Distinct:
+    """The finite points of a cloud, each place once."""
+
+    tree: Tree
+    rows: Indices  # the input row of each of `tree.points`
+    copies: tuple[Indices, Indices]  # input rows that repeat another, and the rows they repeat
+    count: int  # rows in the input
+    unit: float  # a length of the order of the spacing
+
+
+@dataclass(frozen=True)
+class Survey:
+    """Per-point arrays are in the order of `cloud.tree`."""
+
+    cloud: Distinct
+    weights: Floats32  # 0 for a stray, else 1
+    reach: Floats32  # radius of the neighbourhood, in `cloud.unit`
+    links: Array  # a few neighbours of each point
+
+    def usual_count(self, radius: float) -> float:
+        """How many points a disc of `radius` holds at the median spacing."""
+        return (
+            USUAL * (fit.RIM * radius / (sampled_quantile(self.reach, 0.5) * self.cloud.unit)) ** 2
+        )
+
+
+def distinct_points(points: Floats) -> Distinct:
+    """Index `points` (n, 3), less repeats and rows with a NaN."""
+    rows = np.flatnonzero(~np.isnan(points).any(axis=1)) if np.isnan(points).any() else None
+    _require_enough(len(points if rows is None else rows))
+    tree = build_tree(points if rows is None else points[rows])
+    rows = tree.order if rows is None else rows[tree.order]
+    first = first_copies(tree)
+    repeats = first != np.arange(len(first))
+    copies = rows[repeats], rows[first[repeats]]
+    if repeats.any():
+        tree = build_tree(tree.points[~repeats])
+        rows = rows[~repeats][tree.order]
+    _require_enough(len(rows))
+    steps = np.linspace(1, len(rows) - 1, 999).astype(int)
+    unit = float(np.median(abs(tree.points[steps] - tree.points[steps - 1]).max(axis=1)))
+    return Distinct(tree, rows, copies, len(points), unit)
+
+
+def _require_enough(count: int) -> None:
+    if count < FEWEST:
+        raise InputError(
+            tr(
+                "Curvature needs at least {least} distinct points, not {count}.",
+                least=FEWEST,
+                count=count,
+            )
+        )
+
+
+def survey(cloud: Distinct, k: int = USUAL, readings: Floats32 | None = None) -> Survey:
+    """Fit a quadric to each point's `k` nearest, and blend it into `readings` if given.
+
+    A stray lies far off the patch of its neighbours, or is both lonely and on no surface.
+    """
+    points, count = cloud.tree.points, len(cloud.rows)
+    weights, reach = np.ones(count, np.float32), np.empty(count, np.float32)
+    links = np.empty((count, 3), np.uint32)
+    stray, roughness = np.empty(count, bool), np.empty(count, np.float32)
+
+    def look(start: int, stop: int, found: Array) -> None:
+        part, size = slice(start, stop), stop - start
+        patches = fit.fit_patches(points, weights, points[part], found, 2, np.inf)
+        extent, noise, error, surprise, height = (
+            fit.patch_row(patches, row, size)
+            for row in (fit.REACH, fit.NOISE, fit.ERROR, fit.SURPRISE, fit.TERMS)
+        )
+        reach[part], links[part] = np.minimum(extent / cloud.unit, 1e18), pick_links(found)
+        stray[part] = (surprise > 6) & (abs(height) > 0.05) & (error > 0)
+        roughness[part] = noise
+        if readings is not None:
+            alone = np.arange(size, dtype=np.int32), np.full(size, -1, np.int32)
+            at, unused = points[part], np.empty(size, bool)
+            read_patches(patches, at, error, alone, at, cloud.unit, readings[part], unused, unused)
+
+    map_neighbours(look, cloud.tree, k, label=tr("Finding neighbours"))
+    if min(k, count) >= 16:  # fewer leave too little residual to judge by
+        weights[stray] = 0
+        weights[_adrift(reach, roughness, links)] = 0
+    return Survey(cloud, weights, reach, links)
+
+
+def sampled_quantile(values: Array, share: float) -> float:
+    return float(np.quantile(values[:: len(values) // 10_000 + 1], share))
+
+
+def _adrift(reach: Floats32, roughness: Floats32, links: Array) -> Indices:
+    """Points that are lonely and fit no surface, by the standard of the scan or of their
+    neighbours. `roughness` is the noise about a point's patch over its reach."""
+    rough = np.flatnonzero(roughness > 0.01)
+    own, beside = reach[rough], links[rough]
+    lonely = own > 2 * sampled_quantile(reach, 0.5)
+    adrift = lonely & (roughness[rough] > 0.13)
+    for other in beside.T:
+        nearby = reach[other]
+        adrift |= (own > 1.6 * nearby) & (own * roughness[rough] > 6 * nearby * roughness[other])
+    return rough[adrift]
