@@ -1,0 +1,265 @@
+"""One picture of a cloud.
+
+While the camera moves it shows as many points as fit in a frame's time, through OpenGL where there
+is any. At rest all the points are rasterised between events, and that frame is kept to recolour.
+"""
+
+import importlib
+import time
+from collections.abc import Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass
+from functools import cache
+from types import ModuleType
+from typing import TYPE_CHECKING
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, QTimer
+from PySide6.QtGui import QHideEvent, QImage, QPainter, QPaintEvent, QResizeEvent, QShowEvent
+from PySide6.QtWidgets import QWidget
+
+from eigenscope.arrays import Array, Floats32
+from eigenscope.clouds.detail import detail_order
+from eigenscope_app.opengl import opengl_problem
+from eigenscope_app.theme import theme
+from eigenscope_app.widgets.cloud import overlays
+from eigenscope_app.widgets.cloud.camera import Screen
+from eigenscope_app.widgets.cloud.coloring import channels
+from eigenscope_app.widgets.cloud.layer import Layer, Shot
+from eigenscope_app.widgets.cloud.raster import Frame, depth_shade
+from eigenscope_app.widgets.cloud.viewpoint import Viewpoint
+
+if TYPE_CHECKING:
+    from eigenscope_app.widgets.cloud.gl import GlPoints
+
+_FRAME_SECONDS = 0.04
+_FEWEST, _MOST = 1 << 15, 1 << 21  # points in a moving frame
+_MOST_PREVIEWED = 1 << 18
+_REST_MS = 120
+_PICK_REACH = 8
+
+
+@cache
+def _gl_module() -> Future[ModuleType]:
+    """VTK loads on a thread of its own; until it has, the rasteriser draws."""
+    return ThreadPoolExecutor(1).submit(importlib.import_module, f"{__package__}.gl")
+
+
+@dataclass(frozen=True, eq=False)
+class _Picture:
+    shot: Shot
+    frame: Frame | None  # None when OpenGL holds the points
+    shade: Array
+
+
+class Canvas(QWidget):
+    """Its parent must hold nothing else: the OpenGL widget goes there, underneath."""
+
+    def __init__(self, parent: QWidget, viewpoint: Viewpoint) -> None:
+        super().__init__(parent)
+        self.viewpoint = viewpoint
+        self.layer = Layer(np.zeros((0, 3)), viewpoint.extent)
+        self.overlays: dict[str, Sequence[overlays.Overlay]] = {}
+        self.caption, self.unit = "", ""
+        self.axis_names: Sequence[str] = ("x", "y", "z")
+        self.gl: GlPoints | None = None
+        self._budget = 4 * _FEWEST
+        self._picture: _Picture | None = None
+        self._kept: dict[bool, _Picture] = {}  # the last whole one, and the last preview
+        self._pixels: Array | None = None
+        self._refining: tuple[Shot, Iterator[Frame | None]] | None = None
+        self._redraw = QTimer(self, singleShot=True, interval=0)
+        self._redraw.timeout.connect(self._draw)
+        self._refine = QTimer(self, singleShot=True)
+        self._refine.timeout.connect(self._refine_a_batch)
+        self._await_gl = QTimer(self, interval=100)
+        self._await_gl.timeout.connect(self._start_gl)
+        viewpoint.changed.connect(self.refresh)
+
+    @property
+    def busy(self) -> bool:
+        return self._redraw.isActive() or self._refine.isActive()
+
+    @property
+    def drawn_count(self) -> int:
+        return self._picture.shot.count if self._picture else 0
+
+    def view_screen(self, ratio: float = 1.0) -> Screen:
+        width, height = (max(1, int(side * ratio + 0.5)) for side in (self.width(), self.height()))
+        return Screen(self.viewpoint.look.camera, width, height)
+
+    def set_layer(self, layer: Layer) -> None:
+        self.layer, self._kept, self._refining = layer, {}, None
+        self.refresh()
+
+    def refresh(self) -> None:
+        """Draw again soon; a burst of calls makes one frame."""
+        if self.isVisible():
+            self._redraw.start()
+
+    def settle(self) -> None:
+        """Finish now what would be drawn at rest."""
+        self._rest()
+        self._show(self._rasterized(self._shot(self.layer.colored)))
+
+    def pick(self, place: QPointF) -> int | None:
+        """The index of the point drawn nearest to `place`."""
+        shot = self._shot(self.layer.colored)
+        if shot.count > _MOST_PREVIEWED and self._recall(shot) is None:
+            shot = self._shot(_MOST_PREVIEWED)
+        frame, ratio = self._rasterized(shot).frame, self.devicePixelRatioF()
+        assert frame is not None
+        row = frame.pick(*(int(value * ratio) for value in (place.x(), place.y(), _PICK_REACH)))
+        if row is not None and shot.preview:
+            return int(detail_order(len(self.layer.points), row + 1)[-1])
+        return row
+
+    def shutdown(self) -> None:
+        self._rest()
+        self._await_gl.stop()
+        if self.gl is not None:
+            self.gl.widget.close()
+            self.gl = None
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._redraw.start()
+        if self.gl is None and opengl_problem() is None:
+            self._await_gl.start()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._rest()
+        self._await_gl.stop()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if self.gl is not None:
+            self.gl.widget.setGeometry(self.geometry())
+        self.refresh()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            ratio = painter.deviceTransform().m11()
+            if abs(ratio - self.devicePixelRatioF()) > 0.01 or not self.isVisible():
+                # Into an exported figure: every point, at the figure's resolution.
+                picture = self._rasterized(self._shot(self.layer.colored, ratio))
+                self._paint_points(painter, picture, self._colored(picture))
+            else:
+                stale = self._picture is None or self._redraw.isActive()
+                if stale:
+                    self._draw(use_gl=False)
+                assert self._picture is not None
+                self._paint_points(painter, self._picture, self._pixels)
+            self._paint_overlays(painter)
+
+    def _paint_points(self, painter: QPainter, picture: _Picture, pixels: Array | None) -> None:
+        shade = picture.shade if self.viewpoint.look.shading else None
+        for array, kind in (
+            (pixels, QImage.Format.Format_RGBX8888),
+            (shade, QImage.Format.Format_Alpha8),
+        ):
+            if array is not None:
+                image = QImage(array.data, array.shape[1], len(array), array.strides[0], kind)
+                painter.drawImage(QRectF(self.rect()), image)
+
+    def _paint_overlays(self, painter: QPainter) -> None:
+        screen = self.view_screen()
+        items = [item for group in self.overlays.values() for item in group]
+        for kind in overlays.Mesh, overlays.Lines, overlays.Dots, overlays.Label:
+            for item in items:
+                if isinstance(item, kind):
+                    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+                    item.paint(painter, screen)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        if len(self.layer.points):
+            overlays.paint_compass(painter, screen, self.axis_names)
+            overlays.paint_scale_bar(painter, screen, self.unit)
+        if self.caption:
+            overlays.paint_tag(painter, screen, QPointF(8, 4), self.caption)
+
+    def _shot(self, count: int, ratio: float | None = None) -> Shot:
+        layer, look, ratio = self.layer, self.viewpoint.look, ratio or self.devicePixelRatioF()
+        preview = layer.colored < len(layer.points)
+        count = min(count, layer.colored, _MOST_PREVIEWED if preview else count)
+        screen = self.view_screen(ratio)
+        size = layer.point_size(screen.zoom, count, 2 * ratio * theme().scale) * look.point_size
+        return Shot(screen, look.clip, count, max(1, round(size)), preview)
+
+    def _draw(self, use_gl: bool = True) -> None:
+        self._redraw.stop()
+        whole = self._shot(self.layer.colored)
+        if whole.preview or self._recall(whole):
+            self._show(self._rasterized(whole))
+            return
+        shot = self._shot(self._budget)
+        started = time.perf_counter()
+        picture = self._rendered(shot) if use_gl else None
+        self._show(picture or self._rasterized(shot))
+        self._adapt_budget(shot.count, time.perf_counter() - started)
+        if shot != whole and (self._refining is None or self._refining[0] != whole):
+            self._refining = whole, self.layer.rasterize(whole)
+            self._refine.start(_REST_MS)
+
+    def _adapt_budget(self, count: int, seconds: float) -> None:
+        # Whole doublings only: a count that changed with every frame would shimmer.
+        if seconds > 1.5 * _FRAME_SECONDS:
+            self._budget = max(_FEWEST, self._budget // 2)
+        elif seconds < 0.6 * _FRAME_SECONDS and count == self._budget:
+            self._budget = min(_MOST, self._budget * 2)
+
+    def _refine_a_batch(self) -> None:
+        if self._refining is None:
+            return
+        shot, steps = self._refining
+        frame = next(steps)
+        if frame is None:
+            self._refine.start(0)
+        else:
+            self._refining = None
+            self._kept[False] = _Picture(shot, frame, _shade(frame.depth, shot))
+            if shot == self._shot(self.layer.colored):
+                self._draw()
+
+    def _rest(self) -> None:
+        self._redraw.stop()
+        self._refine.stop()
+        self._refining = None
+
+    def _recall(self, shot: Shot) -> _Picture | None:
+        picture = self._kept.get(shot.preview)
+        return picture if picture and picture.shot == shot else None
+
+    def _rasterized(self, shot: Shot) -> _Picture:
+        picture = self._recall(shot)
+        if picture is None:
+            frame = self.layer.frame(shot)
+            picture = self._kept[shot.preview] = _Picture(shot, frame, _shade(frame.depth, shot))
+        return picture
+
+    def _rendered(self, shot: Shot) -> _Picture | None:
+        if self.gl is None or not len((sample := self.layer.sample(shot.count, shot.clip)).points):
+            return None
+        self.gl.load(sample.points, self.layer.rgb(sample.indices), self.layer.extent)
+        depth = self.gl.draw(shot.screen, self.layer.extent, shot.size)
+        return None if depth is None else _Picture(shot, None, _shade(depth, shot))
+
+    def _colored(self, picture: _Picture) -> Array | None:
+        if picture.frame is None:
+            return None
+        return picture.frame.pixels(self.layer.rgb(picture.frame.shown), channels(theme().canvas))
+
+    def _show(self, picture: _Picture) -> None:
+        self._picture, self._pixels = picture, self._colored(picture)
+        self.update()
+
+    def _start_gl(self) -> None:
+        if len(self.layer.points) and _gl_module().done():
+            self._await_gl.stop()
+            self.gl = gl = _gl_module().result().GlPoints(self.parentWidget())
+            gl.widget.setGeometry(self.geometry())
+            gl.widget.lower()
+            gl.widget.show()
+            self._kept = {}
+            self.refresh()
+
+
+def _shade(depth: Floats32, shot: Shot) -> Array:
+    return depth_shade(depth, max(2, shot.size))

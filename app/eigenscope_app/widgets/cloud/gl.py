@@ -1,0 +1,76 @@
+"""Points drawn by the graphics card. Importing this module loads VTK, which is slow."""
+
+import numpy as np
+import pyvista as pv
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QWidget
+from pyvistaqt import QtInteractor
+from vtkmodules.util.numpy_support import numpy_to_vtk, vtk_to_numpy
+from vtkmodules.vtkCommonCore import vtkFloatArray
+from vtkmodules.vtkRenderingCore import vtkActor, vtkPolyDataMapper
+
+from eigenscope.arrays import Array, Floats, Floats32
+from eigenscope_app.theme import theme
+from eigenscope_app.widgets.cloud.camera import Screen
+from eigenscope_app.widgets.cloud.extent import Extent
+
+_DEPTH_RANGE = 50.0  # radii of the cloud, before and behind its centre
+_ROUND_POINTS = """//VTK::Color::Impl
+if (length(gl_PointCoord - 0.5) > 0.5) { discard; }
+"""
+
+
+class GlPoints:
+    """One actor in a `QtInteractor`. It takes no input: the canvas above it does."""
+
+    def __init__(self, parent: QWidget) -> None:
+        self.widget = QtInteractor(parent, multi_samples=0, lighting="none")
+        self.widget.setAcceptDrops(False)
+        self.widget.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.widget.enable_parallel_projection()
+        self._points: Floats | None = None
+        self._extent: Extent | None = None
+        self._mesh = pv.PolyData()
+        mapper = vtkPolyDataMapper()
+        mapper.SetInputData(self._mesh)
+        self._actor = vtkActor()
+        self._actor.SetMapper(mapper)
+        self._actor.GetProperty().LightingOff()
+        shaders = self._actor.GetShaderProperty()
+        shaders.AddFragmentShaderReplacement("//VTK::Color::Impl", True, _ROUND_POINTS, False)
+        self.widget.renderer.AddActor(self._actor)
+
+    def load(self, points: Floats, rgb: Array, extent: Extent) -> None:
+        if points is not self._points or extent is not self._extent:
+            self._points, self._extent = points, extent
+            # Centred and scaled first, float32 holds survey coordinates without jitter.
+            self._mesh.SetPoints(
+                pv.vtk_points(((points - extent.center) / extent.radius).astype(np.float32))
+            )
+            self._mesh.SetVerts(pv.CellArray.from_arrays([0, len(points)], np.arange(len(points))))
+        self._mesh.GetPointData().SetScalars(numpy_to_vtk(rgb, deep=True))
+
+    def draw(self, screen: Screen, extent: Extent, size: int) -> Floats32 | None:
+        """Render, and return each pixel's depth; None while Qt has not yet made a context."""
+        _, down, away = screen.camera.axes
+        target = (screen.camera.target - extent.center) / extent.radius
+        target -= away * (away @ target)
+        camera = self.widget.renderer.GetActiveCamera()
+        camera.SetFocalPoint(*target)
+        camera.SetPosition(*(target - away * _DEPTH_RANGE))
+        camera.SetViewUp(*-down)
+        camera.SetParallelScale(screen.height / (2 * screen.zoom * extent.radius))
+        camera.SetClippingRange(0, 2 * _DEPTH_RANGE)
+        self._actor.GetProperty().SetPointSize(size)
+        self.widget.renderer.SetBackground(*pv.Color(theme().canvas).float_rgb)
+        window = self.widget.render_window
+        width, height = window.GetSize()
+        if not self.widget.isValid() or (width, height) != (screen.width, screen.height):
+            return None
+        window.Render()
+        buffer = vtkFloatArray()
+        window.GetZbufferData(0, 0, width - 1, height - 1, buffer)
+        shares = vtk_to_numpy(buffer).reshape(height, width)[::-1]
+        depth = shares * np.float32(2 * _DEPTH_RANGE * extent.radius * screen.zoom)
+        depth[shares >= 1] = np.nan
+        return depth
