@@ -12,3 +12,13 @@ from .errors import NoModelError as NoModelError
 from .subspace.pca import fit_pca as fit_pca
 from .threads import set_threads as set_threads
 from .vision.compression import compress_image as compress_image
+from .files.cloud import Cloud as Cloud
+from .files.cloud_io import read_cloud as read_cloud
+from .files.cloud_io import write_cloud as write_cloud
+from .files.image import read_image as read_image
+from .files.image import write_image as write_image
+from .files.table import Table as Table
+from .files.table import parse_table as parse_table
+from .files.table import read_table as read_table
+from .files.table import write_table as write_table
+from .labs.script import run_lab as run_lab

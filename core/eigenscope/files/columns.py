@@ -1,0 +1,107 @@
+"""Choosing a table's columns: those the user names, or those that hold coordinates."""
+
+import re
+from collections.abc import Mapping, Sequence
+from numbers import Integral
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from eigenscope.arrays import Floats
+from eigenscope.errors import InputError
+from eigenscope.files.layout import is_identifier
+from eigenscope.text import tr
+
+if TYPE_CHECKING:
+    from eigenscope.files.table import Table
+
+Columns = str | Sequence[str | int]
+
+LONGITUDE, LATITUDE = "lon|long|lng|longitude|经度", "lat|latitude|纬度"
+_HEIGHT = "z|h|height|el|elev|elevation|alt|altitude|level|rl|höhe|hoehe|高程|高度|标高"
+_AXES = (
+    ("x", "y", _HEIGHT),
+    (
+        "e|east|easting|rechtswert|ost|东|东坐标",
+        "n|north|northing|hochwert|nord|北|北坐标",
+        _HEIGHT,
+    ),
+    (LONGITUDE, LATITUDE, _HEIGHT),
+)
+_DECORATION = re.compile(
+    r"[(\[（].*|(?<=.)[ _/](?:[cmk]?m|ft|deg)$|^(?:points?|pos|position|coord|utm)[ _.:]?"
+    r"|[ _-]?(?:coord|coordinate|pos)$|(?<=[xyz])坐标$"
+)
+
+
+def find_columns(names: Sequence[str], columns: Columns) -> list[int]:
+    """The positions of `columns`: names in any letter case, positions from 0, or "a,b,c"."""
+    if isinstance(columns, str):
+        columns = [columns] if columns in names else [part.strip() for part in columns.split(",")]
+    lowered = [name.casefold() for name in names]
+    found = []
+    for column in columns:
+        if column in names:
+            found.append(names.index(column))
+        elif str(column).casefold() in lowered and not isinstance(column, Integral):
+            found.append(lowered.index(str(column).casefold()))
+        elif str(column).isdecimal() and int(column) < len(names):
+            found.append(int(column))
+        else:
+            raise InputError(
+                tr(
+                    "There is no numeric column {name}. It has: {names}.",
+                    name=column,
+                    names=", ".join(names[:30]),
+                )
+            )
+    return found
+
+
+def coordinate_columns(table: "Table", count: int) -> list[int]:
+    """The positions in `table.values` of x and y, and of z if `count` is 3.
+
+    Names such as x, E or easting decide. Otherwise the first columns are taken, passing over one
+    that only numbers the rows.
+    """
+    return pick_coordinates(dict(zip(table.names, table.values.T, strict=True)), count)
+
+
+def pick_coordinates(columns: Mapping[str, Floats], count: int) -> list[int]:
+    names = list(columns)
+    if len(names) < count:
+        raise InputError(
+            tr(
+                "{count} numeric columns are needed, and it has {found}.",
+                count=count,
+                found=len(names),
+            )
+        )
+    others = [index for index, name in enumerate(names) if not is_identifier(name)]
+    if names[0] == "col1" and len(others) > count and _numbers_rows(list(columns.values()), count):
+        others = others[1:]
+    if len(others) < count:
+        others = list(range(len(names)))[-count:]
+    for patterns in _AXES:
+        found = [index for p in patterns[:count] if (index := find_name(names, p)) is not None]
+        if all(find_name(names, pattern) is not None for pattern in patterns[:2]):
+            rest = [index for index in others if index not in found]
+            rest.sort(key=lambda index: index < found[1])  # z usually follows y
+            return (found + rest)[:count]
+    return others[:count]
+
+
+def find_name(names: Sequence[str], pattern: str) -> int | None:
+    """The first name that is one of `pattern`'s words, units aside. Earlier words are preferred."""
+    bare = [_DECORATION.sub("", name.casefold()).strip() for name in names]
+    return next((bare.index(word) for word in pattern.split("|") if word in bare), None)
+
+
+def _numbers_rows(columns: list[Floats], count: int) -> bool:
+    """Whether the first column is whole numbers that never repeat and mostly count up by one."""
+    first = columns[0][:10_000]
+    first = first[np.isfinite(first)]
+    if len(first) < 2 or (first != np.rint(first)).any() or len(np.unique(first)) < len(first):
+        return False
+    fractional = all((c[:10_000] != np.rint(c[:10_000])).any() for c in columns[1:count])
+    return bool((np.diff(first) == 1).mean() > 0.5 or (fractional and len(first) > 4))

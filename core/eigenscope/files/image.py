@@ -1,0 +1,144 @@
+"""Photographs and scans as upright arrays of 8 or 16 bits."""
+
+import warnings
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
+
+from eigenscope.arrays import Array, as_real
+from eigenscope.errors import InputError
+from eigenscope.files.atomic import atomic_write
+from eigenscope.files.kinds import IMAGE_SUFFIXES, PathLike
+from eigenscope.files.reading import reading, report, require_memory
+from eigenscope.text import tr
+
+_FORMATS = ("PNG", "JPEG", "TIFF", "BMP", "WEBP", "PPM", "GIF")
+_DEEP_SUFFIXES = (".png", ".tif", ".tiff", ".pgm", ".ppm", ".pnm")
+_OPTIONS: dict[str, dict[str, Any]] = {".webp": {"lossless": True}}
+_OPTIONS |= {suffix: {"quality": 95, "subsampling": 0} for suffix in (".jpg", ".jpeg", ".jfif")}
+
+
+def read_image(path: PathLike) -> Array:
+    """An upright (h, w) or RGB (h, w, 3) array of uint8 or uint16. Transparency becomes white."""
+    path = Path(path)
+    with reading(path), warnings.catch_warnings(action="ignore"):
+        report(None)
+        try:
+            image = Image.open(path, formats=_FORMATS)
+        except UnidentifiedImageError as error:
+            raise InputError(tr("It is not an image of a known format.")) from error
+        except Image.DecompressionBombError as error:
+            most = 2 * (Image.MAX_IMAGE_PIXELS or 0) // 10**6
+            raise InputError(tr("It has more than {most} megapixels.", most=most)) from error
+        with image:
+            require_memory(image.width * image.height * 4 * len(image.getbands()))
+            pixels = _deep_color(path, image) if _has_deep_color(image) else _pixels(image)
+        report(1.0)
+        return _on_white(pixels)
+
+
+def _pixels(image: Image.Image) -> Array:
+    """Grey or RGB, with alpha last if there is any."""
+    ImageOps.exif_transpose(image, in_place=True)
+    if image.mode[0] in "IF":
+        return _as_16_bits(np.array(image))
+    grey = image.mode in ("1", "L", "LA")
+    if image.mode == "P":
+        palette = np.reshape(image.getpalette() or [], (-1, 3))
+        grey = bool((palette == palette[:, :1]).all())
+    mode = ("L" if grey else "RGB") + ("A" if image.has_transparency_data else "")
+    return np.array(image if image.mode == mode else image.convert(mode))
+
+
+def _as_16_bits(pixels: Array) -> Array:
+    """Whole numbers that fit are kept. Fractions of one, or else the whole range, fill 16 bits."""
+    if pixels.dtype.kind == "f":
+        finite = np.isfinite(pixels)
+        pixels = np.where(finite, pixels, pixels[finite].min() if finite.any() else 0)
+    low, high = float(pixels.min()), float(pixels.max())
+    if pixels.dtype.kind != "f" and low >= 0 and high <= 65535:
+        return pixels.astype(np.uint16, copy=False)
+    if low >= 0 and high <= 1:
+        low, high = 0, 1
+    return np.rint((pixels.astype(np.float64) - low) * 65535 / (high - low or 1)).astype(np.uint16)
+
+
+def _has_deep_color(image: Image.Image) -> bool:
+    """Whether the file has 16-bit colour, which Pillow would cut to 8 bits."""
+    if image.mode not in ("RGB", "RGBA", "LA") or not getattr(image, "tile", None):
+        return False
+    arguments = image.tile[0].args  # type: ignore[attr-defined]
+    if image.format == "PPM":
+        return isinstance(arguments, tuple) and arguments[-1] > 255
+    return ";16" in str(arguments) and image.format in ("PNG", "TIFF")
+
+
+def _deep_color(path: Path, image: Image.Image) -> Array:
+    import cv2
+
+    pixels = cv2.imdecode(np.fromfile(path, np.uint8), cv2.IMREAD_UNCHANGED)
+    if pixels is None:
+        raise InputError(tr("The pixels are damaged or cut short."))
+    if image.format == "PPM":
+        most = image.tile[0].args[-1]  # type: ignore[attr-defined]
+        pixels = np.rint(np.minimum(pixels, most) * (65535 / most)).astype(np.uint16)
+    elif image.format == "PNG":  # OpenCV turns a TIFF upright itself
+        grey = "LA" in str(image.tile[0].args)  # type: ignore[attr-defined]
+        pixels = _upright(pixels, image.getexif().get(ExifTags.Base.Orientation, 1))
+        if grey:
+            return pixels[..., [0, 3]]
+    return pixels[..., [2, 1, 0, 3][: pixels.shape[2]]]
+
+
+def _upright(pixels: Array, orientation: int) -> Array:
+    if orientation in (5, 6, 7, 8):
+        pixels = pixels.swapaxes(0, 1)
+    down, across = (-1 if orientation in flipped else 1 for flipped in ((3, 4, 7, 8), (2, 3, 6, 7)))
+    return pixels[::down, ::across]
+
+
+def _on_white(pixels: Array) -> Array:
+    if pixels.ndim == 3 and pixels.shape[2] in (2, 4):
+        white = np.iinfo(pixels.dtype).max
+        pixels, alpha = pixels[..., :-1], pixels[..., -1:]
+        if alpha.min() < white:
+            ink = ((white - pixels).astype(np.uint32) * alpha + white // 2) // white
+            pixels = (white - ink).astype(alpha.dtype)
+        pixels = pixels[..., 0] if pixels.shape[2] == 1 else pixels
+    return np.ascontiguousarray(pixels)
+
+
+def write_image(path: PathLike, array: ArrayLike) -> None:
+    """Write (h, w) or RGB (h, w, 3) pixels in the format that the suffix names.
+
+    uint16 keeps its depth in PNG, TIFF and PGM/PPM. Other types are rounded and clipped to 0..255.
+    """
+    pixels, suffix = as_real(array, "image"), Path(path).suffix.lower()
+    if not pixels.size or pixels.shape[2:] not in ((), (3,)) or pixels.ndim < 2:
+        raise InputError(
+            tr("An image must have shape (h, w) or (h, w, 3), not {shape}.", shape=pixels.shape)
+        )
+    if suffix not in IMAGE_SUFFIXES:
+        raise InputError(
+            tr(
+                "Cannot write {file}: the name must end in one of {suffixes}.",
+                file=Path(path).name,
+                suffixes=" ".join(IMAGE_SUFFIXES),
+            )
+        )
+    if pixels.dtype == np.uint16 and suffix not in _DEEP_SUFFIXES:
+        pixels = pixels / 257
+    if pixels.dtype not in (np.uint8, np.uint16):
+        levels = pixels * 255 if pixels.dtype == bool else np.nan_to_num(pixels)
+        pixels = np.rint(levels.astype(np.float64)).clip(0, 255).astype(np.uint8)
+    with atomic_write(path) as temporary:
+        if pixels.dtype == np.uint16 and pixels.ndim == 3:
+            import cv2
+
+            encoder = ".ppm" if suffix == ".pgm" else suffix
+            temporary.write_bytes(cv2.imencode(encoder, pixels[..., ::-1])[1].data)
+        else:
+            Image.fromarray(pixels).save(temporary, **_OPTIONS.get(suffix, {}))

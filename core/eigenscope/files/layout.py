@@ -1,0 +1,217 @@
+"""Working out a table's separator, header and columns from its first rows."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby, pairwise
+
+from eigenscope.errors import InputError
+from eigenscope.files.cells import classify, parse_number
+from eigenscope.files.reading import unique_names
+from eigenscope.text import tr
+
+SEPARATORS = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ",", "space": " "}
+Row = tuple[int, list[str]]  # the line's number and its cells
+
+_COMMENT = re.compile(r"\s*(?:#+(?![A-Z/0]+[!?]|N/A|NV\b)|//|%(?!\w*[,;\t]))\s*")
+_UNIT = re.compile(r"[(\[].*[)\]]|[kcdmµun]?(?:m|g|s|l|V|A|N|Pa|Hz)|ft|in|deg|rad|°.?|%|-|")
+_IDENTIFIER = re.compile(
+    r"(?:point|pt|sample|row|obs)?[ _]?(?:id|no|nr|num|number|index|idx|name|#)\.?|p|pt|point|pnt"
+    r"|row|rownames|obs|fid|objectid|unnamed: 0|.*[ _]id|code|desc|description|点号|点名|序号|编号",
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True)
+class Layout:
+    """What was understood of a text file or a sheet."""
+
+    separator: str | None  # " " stands for any run of blanks; None in a workbook
+    decimal: str
+    header: bool  # whether a row names the columns
+    skipped: int  # rows of titles, comments and totals; empty rows are not counted
+    columns: tuple[str, ...]  # every numeric column that could be chosen
+    chosen: tuple[str, ...]  # those in use: a table's values, or a cloud's x, y and z
+    encoding: str | None = None
+    sheet: str | None = None
+    sheets: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Shape:
+    """Where the data begin, and what the columns hold."""
+
+    first_line: int
+    header: list[str]  # empty if there is none
+    names: list[str]
+    numeric: list[bool]
+    skipped: int
+    promised: int  # the count on a first line of its own, as in PTS, or 0
+
+
+def is_identifier(name: str) -> bool:
+    return bool(_IDENTIFIER.fullmatch(name))
+
+
+def is_comment(cell: str) -> bool:
+    return bool(_COMMENT.match(cell))
+
+
+def split_rows(lines: Iterable[str], separator: str, first_line: int = 1) -> Iterator[Row]:
+    """The rows that are not empty."""
+    blank = separator == " "
+    if blank:
+        lines = (" ".join(line.split()) for line in lines)
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    number = first_line
+    for cells in reader:
+        cells = [cell.strip().strip("\0\x1a\ufeff") for cell in cells]
+        if any(cells):
+            yield number, cells
+        number = first_line + reader.line_num
+
+
+def find_separator(lines: Sequence[str]) -> str:
+    """The first separator that cuts most rows cleanly; failing that, the one that finds most."""
+    if declared := re.fullmatch(r'"?sep=(.)"?\s*', lines[0] if lines else ""):  # Excel's hint
+        return declared[1]
+    lines = [line for line in lines if re.search(r"\d", line)]
+    lines = [line for line in lines if not is_comment(line)] or lines
+    lines = lines[-max(3, min(60, 20_000 // max(map(len, lines), default=1))) :]
+    numbers = {}
+    for separator in SEPARATORS.values():
+        if separator != " " and not any(separator in line for line in lines):
+            continue
+        rows = [cells for line in lines for _, cells in split_rows([line], separator)]
+        counts = [sum(classify(cell) == "n" for cell in cells) for cells in rows]
+        clean = [
+            cells
+            for cells, count in zip(rows, counts, strict=True)
+            if count and len(cells) > 1 and not any(map(_holds_several_numbers, cells))
+        ]
+        if 2 * len(clean) > len(rows):
+            filled = {sum(map(bool, cells)) for cells in clean}
+            aligned = separator == "\t" and len(filled) == 1 < len(set(map(len, clean)))
+            if not aligned or any(" " in cell for cells in clean for cell in cells):
+                return separator
+        numbers[separator] = sum(counts)
+    return max(numbers, key=lambda separator: numbers[separator])
+
+
+def _holds_several_numbers(cell: str) -> bool:
+    parts = re.split(r"[\s;|]+", cell)
+    return len(parts) > 1 and classify(cell) == "t" and all(classify(p) == "n" for p in parts)
+
+
+def join_words(cells: list[str]) -> list[str]:
+    """Mend text that blanks cut apart, such as New York."""
+    joined = []
+    for is_text, run in groupby(cells, lambda cell: classify(cell) == "t"):
+        joined += [" ".join(run)] if is_text else list(run)
+    return joined
+
+
+def find_shape(rows: list[Row], separator: str | None) -> Shape:
+    """Tell titles, header and data apart by the pattern of numbers that most rows share."""
+    blank = separator == " "
+    body = [(line, cells) for line, cells in rows if not is_comment(cells[0])]
+    kinds = {line: "".join(map(classify, cells)) for line, cells in body}
+    if not any("n" in kind for kind in kinds.values()):  # labels such as #1 are no comments
+        body, kinds = rows, {line: "".join(map(classify, cells)) for line, cells in rows}
+    if blank and len({len(kind) for kind in kinds.values() if "n" in kind}) > 1:
+        kinds = {line: re.sub("t+", "t", kind) for line, kind in kinds.items()}
+    data = [kind for kind in kinds.values() if "n" in kind]
+    if not data:
+        raise InputError(tr("It holds no rows of numbers."))
+    widths = Counter(map(len, data))
+    width = max(widths, key=lambda size: (widths[size] * min(size, 2), size))
+    usual = [kind for kind in data if len(kind) == width]
+    columns = ["".join(kind[index] for kind in usual) for index in range(width)]
+    numeric = [column.count("n") >= column.count("t") for column in columns]
+    filled = [index for index, column in enumerate(columns) if numeric[index] and "n" in column]
+    if not filled:
+        raise InputError(tr("It holds no rows of numbers."))
+    start = _first_data_row([kinds[line] for line, _ in body], filled, width, blank)
+    if _is_numbered_header(body[start : start + 20], filled):
+        start += 1
+    above = [cells for line, cells in rows if line < body[start][0]]
+    header = _find_header(above, filled, width, separator)
+    width = max(width, len(header), *(len(kind) for kind in data[start:] if not blank), 0)
+    if header:
+        width = max(len(numeric), len(header))
+    titles = [*header, *[""] * (width - len(header))]
+    names = unique_names(title or f"col{index + 1}" for index, title in enumerate(titles))
+    numeric += [True] * (width - len(numeric))
+    counted = bool(above) and len(above[0]) == 1 and above[0][0].isdecimal()
+    skipped = len(above) - bool(header) - counted
+    return Shape(
+        body[start][0], header, names, numeric, skipped, int(above[0][0]) if counted else 0
+    )
+
+
+def _first_data_row(kinds: list[str], filled: list[int], width: int, blank: bool) -> int:
+    """The first row that is mostly numbers, or the sparser rows of the same table above it."""
+    marks = ["".join(kind[index : index + 1] for index in filled) for kind in kinds]
+    full = (
+        row
+        for row, mark in enumerate(marks)
+        if 2 * mark.count("n") > len(filled) and (not blank or len(kinds[row]) > filled[-1])
+    )
+    start = next(full, next(row for row, mark in enumerate(marks) if "n" in mark))
+    # Text over a column of numbers heads it, even if the other headings are numbers.
+    if "t" in marks[start] and start + 1 < len(marks) and "t" not in "".join(marks[start + 1 :]):
+        if marks[start][0] == "t" and len(filled) > 3:
+            return start + 1
+    while start and "t" not in marks[start - 1] and len(kinds[start - 1]) >= width:
+        if "n" not in marks[start - 1]:
+            break
+        start -= 1
+    return start
+
+
+def _is_numbered_header(rows: list[Row], filled: list[int]) -> bool:
+    """Whether years, wavelengths or 0, 1, 2... head the columns."""
+
+    def counts_up(cells: list[str]) -> bool:
+        values = [parse_number(cells[index], ".") for index in filled if index < len(cells)]
+        known = [value for value in values if value is not None and value == value]
+        steps = {round(after - before, 6) for before, after in pairwise(known)}
+        corner = not cells[0] and all(other[0] for _, other in rows[1:])
+        least = 2 if corner else 3 if filled[0] and min(known, default=0) > 1000 else 6
+        return len(known) >= least and len(steps) == 1 and min(steps) > 0
+
+    return len(rows) > 2 and counts_up(rows[0][1]) and not any(counts_up(c) for _, c in rows[1:])
+
+
+def _find_header(
+    above: list[list[str]], filled: list[int], width: int, separator: str | None
+) -> list[str]:
+    """The nearest row above the data with a name for most columns, passing over a row of units."""
+    found: list[str] = []
+    for cells in reversed(above[-4:]):
+        commented = is_comment(cells[0]) and not (cells[0] == "#" and len(cells) == width)
+        if commented:
+            first = _COMMENT.sub("", cells[0], count=1)
+            cells = [first, *cells[1:]] if first or separator != " " else cells[1:]
+        if len(cells) == 1 and width > 1:  # a header may use another separator than the data
+            cells = [cell.strip() for cell in re.split(r"[,;]", cells[0])]
+            cells = cells if len(cells) == width else []
+        if separator == " " and len(cells) > width:
+            cells = re.findall(r"\S+(?: [(\[].*?[)\]])?", " ".join(cells))
+        if len(cells) == width - 1 >= 2 and not commented and (separator != " " or filled[0]):
+            # R leaves out the name of the first column; others leave out that of the last.
+            cells = ["", *cells] if filled[0] or filled[-1] == width - 1 else cells
+        named = sum(bool(cells[index]) for index in filled if index < len(cells))
+        fits = len(cells) == width if separator == " " or commented else len(cells) > filled[-1]
+        if fits and (2 * named > len(filled) or not cells[0]) and any(map(_has_name, cells)):
+            if not found or named == len(filled):
+                found = [" ".join(cell.split()) for cell in cells]
+            if not all(_UNIT.fullmatch(cells[index]) for index in filled if index < len(cells)):
+                break
+    return found
+
+
+def _has_name(cell: str) -> bool:
+    return bool(re.search(r"[\w\ufffd]", cell))

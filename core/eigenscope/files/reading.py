@@ -1,0 +1,115 @@
+"""What every reader shares: errors that name the file, size checks and progress."""
+
+import json
+import os
+import stat
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO, Any, TextIO
+
+import psutil
+
+from eigenscope import tasks
+from eigenscope.errors import InputError
+from eigenscope.text import tr
+
+BLOCK_BYTES = 1 << 19
+
+
+@contextmanager
+def reading(path: Path) -> Iterator[None]:
+    """Turn whatever goes wrong while reading `path` into an `InputError` that names it."""
+    try:
+        status = path.stat()
+        if not stat.S_ISREG(status.st_mode):
+            raise InputError(tr("It is a folder or a device, not a file."))
+        if not status.st_size:
+            raise InputError(tr("The file is empty."))
+        yield
+    except (tasks.Cancelled, KeyboardInterrupt, SystemExit):
+        raise
+    except BaseException as error:  # a panic in a Rust library is no `Exception`
+        file = path if isinstance(error, FileNotFoundError) else path.name
+        message = tr("Cannot read {file}: {cause}", file=file, cause=_cause(error))
+        raise InputError(message) from error
+
+
+def _cause(error: BaseException) -> str:
+    if isinstance(error, InputError):
+        return str(error)
+    if isinstance(error, FileNotFoundError):
+        return tr("The file does not exist.")
+    if isinstance(error, MemoryError):
+        return tr("There is not enough memory.")
+    if isinstance(error, OSError) and error.strerror:
+        return error.strerror
+    detail = str(error).strip().partition("\n")[0][:200] or type(error).__name__
+    return tr("The file is damaged or of another format ({detail}).", detail=detail)
+
+
+def require_memory(size: int) -> None:
+    """Refuse, before allocating, contents of `size` bytes that would not fit."""
+    free = psutil.virtual_memory().available
+    if size > free:
+        raise InputError(
+            tr(
+                "Its contents need {size:,.1f} GB of memory, and {free:,.1f} GB is free.",
+                size=size / 1e9,
+                free=free / 1e9,
+            )
+        )
+
+
+def require_records(found: int, promised: int) -> None:
+    """Refuse a file that holds fewer points, or faces, than its header says."""
+    if found < promised:
+        raise InputError(
+            tr(
+                "The file is cut short: it ends after {found:,} of {promised:,} records.",
+                found=max(found, 0),
+                promised=promised,
+            )
+        )
+
+
+def bad_line(number: int, text: str) -> InputError:
+    return InputError(
+        tr("Line {line} is incomplete or malformed: “{text}”.", line=number, text=text.strip()[:60])
+    )
+
+
+def bytes_left(stream: IO[Any]) -> int:
+    return os.fstat(stream.fileno()).st_size - stream.tell()
+
+
+def report(fraction: float | None) -> None:
+    tasks.progress(tr("Reading the file"), fraction)
+
+
+def report_position(stream: IO[Any]) -> None:
+    """Report how far the operating system has read an open file."""
+    descriptor = stream.fileno()
+    report(os.lseek(descriptor, 0, os.SEEK_CUR) / max(os.fstat(descriptor).st_size, 1))
+
+
+def open_text(path: Path, encoding: str | None = None) -> TextIO:
+    """Open text as UTF-8, -16 or -32. Other bytes become U+FFFD, which leaves numbers whole."""
+    with path.open("rb") as stream:
+        start = stream.read(4)
+    try:
+        return path.open(encoding=encoding or json.detect_encoding(start), errors="replace")
+    except LookupError as error:
+        raise InputError(tr("{name} is not a known encoding.", name=encoding)) from error
+
+
+def unique_names(names: Iterable[str]) -> list[str]:
+    """`names`, with _2, _3... added to those that repeat."""
+    uses: dict[str, int] = {}
+    for name in names:
+        free = name
+        while free in uses:
+            uses[name] += 1
+            free = f"{name}_{uses[name]}"
+        uses[free] = 1
+    return list(uses)

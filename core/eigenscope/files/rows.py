@@ -1,0 +1,201 @@
+"""Collecting a table's rows into numbers and labels, once its shape is known."""
+
+import math
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+
+import numpy as np
+
+from eigenscope.arrays import Array, Floats
+from eigenscope.errors import InputError
+from eigenscope.files.cells import find_decimal, parse_number
+from eigenscope.files.layout import Row, Shape, is_comment, is_identifier, join_words, split_rows
+from eigenscope.files.records import load_text
+from eigenscope.text import tr
+
+_TOTAL = re.compile(
+    r"(?:grand |sub)?(?:totals?|sum|summe|gesamt|mean|average|合计|总计|平均值?):?", re.I
+)
+
+
+class Collector:
+    """Takes blocks of lines, or rows of cells, in order."""
+
+    def __init__(self, shape: Shape, separator: str | None, decimal: str | None) -> None:
+        self.shape, self.separator, self.decimal = shape, separator, decimal
+        self.numeric = [index for index, is_number in enumerate(shape.numeric) if is_number]
+        self.skipped = shape.skipped
+        self.count = 0
+        self.promised = shape.promised  # rows announced by lines that hold only a count
+        self.last_line = 0  # of the latest row that needed a closer look
+        self._values = bytearray()  # grows in place, so that nothing is held twice
+        self._labels: dict[int, list[str]] = {
+            index: [] for index, is_number in enumerate(shape.numeric) if not is_number
+        }
+        self._strays: dict[int, list[tuple[int, int, str]]] = defaultdict(list)  # row, line, text
+        self._wordy: Row | None = None  # a row with no number, which may only be a footer
+
+    def add_lines(self, lines: list[str], first_line: int) -> None:
+        assert self.separator is not None
+        if self._wordy or not self._add_plain(lines):
+            self.add_rows(list(split_rows(lines, self.separator, first_line)))
+
+    def _add_plain(self, lines: list[str]) -> bool:
+        """Let NumPy parse the block. False if anything in it needs a closer look."""
+        if self.decimal == ",":
+            text = "".join(lines)
+            if "." in text or self.separator == "," or self._labels:
+                return False
+            lines = text.replace(",", ".").split("\n")
+        options = {"delimiter": self.separator if self.separator != " " else None, "comments": None}
+        try:
+            if not self._labels:
+                values = load_text(lines, ndmin=2, quotechar='"', **options)
+            else:
+                dtype = [("", "f8" if is_number else "O") for is_number in self.shape.numeric]
+                records = load_text(lines, dtype=dtype, ndmin=1, quotechar='"', **options)
+                values = np.column_stack([records[f"f{index}"] for index in self.numeric])
+        except ValueError:
+            return False
+        texts = {index: [t.strip() for t in records[f"f{index}"]] for index in self._labels}
+        if values.shape[1] != len(self.numeric) or any(map(_is_aside, texts.get(0, ()))):
+            return False
+        if self.decimal is None and (values != np.rint(values)).any():
+            self.decimal = "."
+        for index, column in texts.items():
+            self._labels[index] += column
+        self._append(values)
+        return True
+
+    def add_rows(self, rows: list[Row]) -> None:
+        if self.decimal is None:
+            self.decimal = find_decimal(self.numeric_cells(rows), self.separator)
+        found: list[list[float | None]] = []
+        for line, cells in rows:
+            if self.separator == " " and len(cells) > len(self.shape.names):
+                cells = self._mend(cells)
+            padded = cells + [""] * (len(self.shape.names) - len(cells))
+            values = [parse_number(padded[index], self.decimal or ".") for index in self.numeric]
+            if not self._is_data(line, cells, values):
+                self.skipped += 1
+                continue
+            if None in values:
+                for index, value in zip(self.numeric, values, strict=True):
+                    if value is None:
+                        self._strays[index].append((self.count + len(found), line, padded[index]))
+            for index, column in self._labels.items():
+                column.append(padded[index])
+            found.append(values)
+            self.last_line = line
+        self._append(np.array(found, np.float64))
+
+    def numeric_cells(self, rows: list[Row]) -> Iterable[str]:
+        return (cells[index] for _, cells in rows for index in self.numeric if index < len(cells))
+
+    def _mend(self, cells: list[str]) -> list[str]:
+        """Drop a remark at the end of a spaced row, and rejoin labels of several words."""
+        remark = next((at for at, cell in enumerate(cells) if at and is_comment(cell)), None)
+        cells, last = cells[:remark], len(self.shape.names) - 1
+        if len(cells) > last + 1 and list(self._labels) != [last]:
+            cells = join_words(cells)
+        return [*cells[:last], " ".join(cells[last:])] if last in self._labels else cells
+
+    def _is_data(self, line: int, cells: list[str], values: list[float | None]) -> bool:
+        """False for comments, totals, repeated headers and footers. Refuses a misshapen row."""
+        width = len(self.shape.names)
+        has_number = any(value is not None and not math.isnan(value) for value in values)
+        if self.promised and len(cells) == 1 and cells[0].isdecimal():  # the next scan of a PTS
+            self.promised += int(cells[0])
+            return False
+        if _is_aside(cells[0]) and not (
+            has_number and 0 in self._labels and cells[0][1:2].isdigit()
+        ):
+            return False
+        if not has_number and (None in values or len(cells) < width):
+            if sum(map(bool, cells)) > 1 and cells != self.shape.header:
+                self._wordy = self._wordy or (line, cells)
+            return False
+        if self._wordy:
+            raise InputError(
+                tr(
+                    "Line {line} holds text among rows of numbers: “{text}”.",
+                    line=self._wordy[0],
+                    text=" ".join(self._wordy[1])[:60],
+                )
+            )
+        short = self.separator == " " and len(cells) <= self.numeric[-1]
+        if short and None in values:
+            self._wordy = (line, cells)
+            return False
+        if short or any(cells[width:]):
+            raise misshapen(line, len(cells), width)
+        return True
+
+    def _append(self, values: Floats) -> None:
+        self._values += values.tobytes()
+        self.count += len(values)
+
+    def _matrix(self) -> Floats:
+        return np.frombuffer(self._values, np.float64).reshape(self.count, len(self.numeric))
+
+    def numeric_columns(self) -> dict[str, Floats]:
+        """The columns that hold any number. Text in them is NaN."""
+        columns = zip(self.numeric, self._matrix().T, strict=True)
+        return {
+            self.shape.names[index]: column
+            for index, column in columns
+            if not (np.isnan(column[:1]).all() and np.isnan(column).all())
+        }
+
+    def finish(self, needed: set[str] | None) -> tuple[Floats, list[str], dict[str, Array]]:
+        """Values, their names, and labels. Text in a `needed` column of numbers is refused.
+
+        With None, every column is needed but those that name or number the rows.
+        """
+        values, filled = self._matrix(), self.numeric_columns()
+        kept, names = [], self.shape.names
+        for place, index in enumerate(self.numeric):
+            column, strays = values[:, place], self._strays[index]
+            if not strays:
+                if names[index] in filled:
+                    kept.append(place)
+                continue
+            known = column[~np.isnan(column)]
+            numbering = index == 0 and len(self.numeric) > 3 and (np.diff(known) == 1).any()
+            vital = not (is_identifier(names[index]) or numbering or len(strays) > len(known))
+            if vital if needed is None else names[index] in needed:
+                raise InputError(
+                    tr(
+                        "Line {line}, column {name}: “{text}” is not a number.",
+                        line=strays[0][1],
+                        name=names[index],
+                        text=strays[0][2][:60],
+                    )
+                )
+            self._labels[index] = ["" if math.isnan(v) else f"{v:.15g}" for v in column.tolist()]
+            for row, _, text in strays:
+                self._labels[index][row] = text
+        labels = {names[index]: _strings(self._labels[index]) for index in sorted(self._labels)}
+        values = values if len(kept) == len(self.numeric) else values.take(kept, axis=1)
+        return values, [names[self.numeric[place]] for place in kept], labels
+
+
+def misshapen(line: int, found: int, expected: int) -> InputError:
+    return InputError(
+        tr(
+            "Line {line} has {found} values where the others have {expected}.",
+            line=line,
+            found=found,
+            expected=expected,
+        )
+    )
+
+
+def _is_aside(cell: str) -> bool:
+    return is_comment(cell) or bool(_TOTAL.fullmatch(cell))
+
+
+def _strings(texts: list[str]) -> Array:
+    """Fixed width is what NumPy handles best, but one long remark would widen every row."""
+    return np.array(texts, object if max(map(len, texts), default=0) > 64 else np.str_)

@@ -1,0 +1,253 @@
+"""Tables from text, workbooks and the clipboard, and tables written as CSV."""
+
+import csv
+import io
+import math
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import chain
+from pathlib import Path
+from typing import IO, Any
+
+import numpy as np
+
+from eigenscope.arrays import Array, Floats
+from eigenscope.errors import InputError
+from eigenscope.files.atomic import atomic_write
+from eigenscope.files.cells import find_decimal
+from eigenscope.files.columns import Columns, find_columns
+from eigenscope.files.kinds import WORKBOOK_SUFFIXES, PathLike
+from eigenscope.files.layout import SEPARATORS, Layout, Row, find_separator, find_shape, split_rows
+from eigenscope.files.reading import (
+    BLOCK_BYTES,
+    open_text,
+    reading,
+    report,
+    report_position,
+    require_memory,
+)
+from eigenscope.files.records import report_writing
+from eigenscope.files.rows import Collector, misshapen
+from eigenscope.text import tr
+
+_SAMPLE_ROWS = 300
+_SAMPLE_CELLS = 20_000
+_BLOCK_CELLS = 50_000
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """The numeric columns of a table, and its text columns as labels."""
+
+    values: Floats  # (n, d); empty cells are NaN
+    names: list[str]
+    labels: Mapping[str, Array] = field(default_factory=dict)  # each (n,) of str
+    notes: tuple[str, ...] = ()
+    layout: Layout | None = None
+
+
+def read_table(
+    path: PathLike,
+    columns: Columns | None = None,
+    separator: str | None = None,
+    decimal: str | None = None,
+    encoding: str | None = None,
+    sheet: str | int | None = None,
+) -> Table:
+    """Read delimited text or a workbook. Options left as None are worked out from the file.
+
+    `columns` keeps only these numeric columns, in this order: names, or positions from 0 among the
+    numeric columns. `separator` is one character, or "tab", "space", "comma" or "semicolon".
+    `sheet` is a name or a position from 0; by default, the first sheet with numbers.
+    """
+    path = Path(path)
+    with reading(path):
+        return _choose(*collect(path, separator, decimal, encoding, sheet), columns)
+
+
+def parse_table(
+    text: str,
+    columns: Columns | None = None,
+    separator: str | None = None,
+    decimal: str | None = None,
+) -> Table:
+    """Like `read_table`, for text from the clipboard.
+
+    >>> parse_table("x;y\\n1,5;2\\n3;4,25").values.tolist()
+    [[1.5, 2.0], [3.0, 4.25]]
+    """
+    try:
+        stream = io.StringIO(text, newline=None)
+        return _choose(_collect_text(stream, separator, decimal, lambda: report(None)), {}, columns)
+    except csv.Error as error:
+        raise InputError(tr("The text is not a table ({detail}).", detail=error)) from error
+
+
+def collect(
+    path: Path,
+    separator: str | None,
+    decimal: str | None,
+    encoding: str | None,
+    sheet: str | int | None = None,
+) -> tuple[Collector, dict[str, Any]]:
+    """A file's rows, and the part of its `Layout` that they do not show."""
+    if path.suffix.lower() in WORKBOOK_SUFFIXES:
+        from eigenscope.files.workbook import read_sheet
+
+        rows, decimal, name, names = read_sheet(path, sheet, _as_decimal(decimal))
+        collector = _start(rows, None, decimal)
+        rows = [row for row in rows if row[0] >= collector.shape.first_line]
+        step = _BLOCK_CELLS // len(collector.shape.names) + 1
+        for start in range(0, len(rows), step):
+            report(start / len(rows))
+            collector.add_rows(rows[start : start + step])
+        return collector, {"sheet": name, "sheets": names}
+    require_memory(path.stat().st_size // 2)
+    with open_text(path, encoding) as stream:
+        collector = _collect_text(stream, separator, decimal, lambda: report_position(stream))
+        return collector, {"encoding": stream.encoding}
+
+
+def _collect_text(
+    stream: IO[str], separator: str | None, decimal: str | None, report: Callable[[], None]
+) -> Collector:
+    blocks = _blocks(stream)
+    head = next(blocks, [])
+    if any("\0" in line.strip("\0\n") for line in head[:_SAMPLE_ROWS]):
+        raise InputError(tr("It is not text, or its encoding must be chosen."))
+    sample = [line for line in head[: 20 * _SAMPLE_ROWS] if line.strip()][:_SAMPLE_ROWS]
+    separator = _as_separator(separator) or find_separator(sample)
+    collector = _start(split_rows(head, separator), separator, _as_decimal(decimal))
+    line, last = collector.shape.first_line, head
+    for lines in chain([head[line - 1 :]], blocks):
+        report()
+        collector.add_lines(lines, line)
+        line, last = line + len(lines), [*last[-2:], *lines[-3:]]
+    if not last[-1].endswith("\n") and line - collector.shape.first_line > 2:
+        _refuse_cut_row(list(split_rows(last[-3:], separator, line - 3)), collector)
+    return collector
+
+
+def _blocks(stream: IO[str]) -> Iterator[list[str]]:
+    """Whole lines, never ending inside a quoted cell."""
+    while text := stream.read(BLOCK_BYTES):
+        text += stream.readline()
+        if '"' in text and text.count('"') % 2:
+            for _ in range(100):
+                text += (line := stream.readline())
+                if line.count('"') % 2:
+                    break
+        yield io.StringIO(text).readlines()
+
+
+def _refuse_cut_row(rows: list[Row], collector: Collector) -> None:
+    """A last row of numbers that is short and has no line end is the mark of a cut file."""
+    widths = [len(cells) for _, cells in rows]
+    if len(rows) == 3 and widths[0] == widths[1] > collector.numeric[-1] >= widths[2]:
+        if collector.last_line == rows[2][0]:
+            raise misshapen(rows[2][0], widths[2], widths[1])
+
+
+def _start(rows: Any, separator: str | None, decimal: str | None) -> Collector:
+    sample, cells = [], 0
+    for row in rows:
+        sample.append(row)
+        cells += len(row[1])
+        if len(sample) >= _SAMPLE_ROWS or (cells > _SAMPLE_CELLS and len(sample) >= 20):
+            break
+    collector = Collector(find_shape(sample, separator), separator, decimal)
+    data = [row for row in sample if row[0] >= collector.shape.first_line]
+    collector.decimal = decimal or find_decimal(collector.numeric_cells(data), separator)
+    return collector
+
+
+def _as_separator(separator: str | None) -> str | None:
+    separator = {**SEPARATORS, "\\t": "\t"}.get(str(separator).lower(), separator)
+    if separator is not None and (len(separator) != 1 or separator in '"\r\n'):
+        raise InputError(tr("The separator must be one character, not “{text}”.", text=separator))
+    return separator
+
+
+def _as_decimal(decimal: str | None) -> str | None:
+    if decimal not in (None, ".", ","):
+        raise InputError(tr("The decimal mark must be . or , and not “{text}”.", text=decimal))
+    return decimal
+
+
+def finish(collector: Collector, source: dict[str, Any], needed: set[str] | None) -> Table:
+    """The table of every numeric column."""
+    values, names, labels = collector.finish(needed)
+    if not values.size:
+        raise InputError(tr("It holds no rows of numbers."))
+    layout = Layout(
+        collector.separator,
+        collector.decimal or ".",
+        bool(collector.shape.header),
+        collector.skipped,
+        tuple(names),
+        tuple(names),
+        **source,
+    )
+    notes = []
+    if layout.skipped:
+        notes.append(tr("Rows of titles, comments or totals skipped: {n}.", n=layout.skipped))
+    if "\ufffd" in "".join(chain(names, labels, *(texts[:1000] for texts in labels.values()))):
+        notes.append(tr("Some text is unreadable. Choose the file's encoding."))
+    return Table(values, names, labels, tuple(notes), layout)
+
+
+def _choose(collector: Collector, source: dict[str, Any], columns: Columns | None) -> Table:
+    if columns is None:
+        return finish(collector, source, None)
+    names = list(collector.numeric_columns())
+    wanted = [names[index] for index in find_columns(names, columns)]
+    table = finish(collector, source, set(wanted))
+    assert table.layout is not None
+    values = table.values.take([table.names.index(name) for name in wanted], axis=1)
+    return replace(
+        table, values=values, names=wanted, layout=replace(table.layout, chosen=(*wanted,))
+    )
+
+
+def write_table(path: PathLike, columns: Mapping[str, Sequence[Any] | Array]) -> None:
+    """Write columns of equal length as CSV, or with tabs for .tsv.
+
+    Numbers read back exactly, NaN and None become empty cells, and text never becomes a formula.
+    """
+    counts = {len(values) for values in columns.values()}
+    if len(counts) > 1:
+        raise InputError(tr("The columns must be of equal length."))
+    count, step = max(counts, default=0), _BLOCK_CELLS // (len(columns) or 1) + 1
+    delimiter = "\t" if Path(path).suffix.lower() in (".tsv", ".tab") else ","
+    texts = [v for v in columns.values() if getattr(v, "dtype", np.dtype("O")).kind not in "biuf"]
+    # Excel needs the byte-order mark to see UTF-8; other programs trip over it, so ASCII has none.
+    plain = all(str(cell).isascii() for cell in chain(columns, *texts))
+    with (
+        atomic_write(path) as temporary,
+        temporary.open(
+            "w", encoding="ascii" if plain else "utf-8-sig", errors="replace", newline=""
+        ) as stream,
+    ):
+        writer = csv.writer(stream, delimiter=delimiter)
+        writer.writerow(_cell(str(name)) for name in columns)
+        for start in range(0, count, step):
+            report_writing(start / count)
+            block = (_cells(values[start : start + step]) for values in columns.values())
+            writer.writerows(zip(*block, strict=True))
+
+
+def _cells(values: Sequence[Any] | Array) -> list[Any]:
+    if isinstance(values, np.ndarray) and values.dtype.kind in "iuf" and not np.isnan(values).any():
+        return values.tolist()
+    return [_cell(value) for value in values]
+
+
+def _cell(value: Any) -> Any:
+    if isinstance(value, np.generic):
+        value = value.item()
+    if value is None or (isinstance(value, float) and math.isnan(value)):
+        return ""
+    if isinstance(value, int | float):
+        return value + 0 if isinstance(value, bool) else value
+    text = str(value)
+    return "'" + text if text.lstrip()[:1] in tuple("=+-@") or text[:1] in ("\t", "\r") else text

@@ -1,0 +1,58 @@
+"""The cells of a spreadsheet, through calamine."""
+
+from pathlib import Path
+from typing import Any
+
+from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
+from eigenscope.errors import InputError
+from eigenscope.files.cells import classify, find_decimal
+from eigenscope.files.layout import Row
+from eigenscope.files.reading import report
+from eigenscope.text import tr
+
+
+def read_sheet(
+    path: Path, sheet: str | int | None, decimal: str | None
+) -> tuple[list[Row], str, str, tuple[str, ...]]:
+    """A sheet's rows as text, the decimal mark in them, its name, and the names of all sheets."""
+    report(None)
+    with path.open("rb") as stream:
+        workbook = CalamineWorkbook.from_filelike(stream)
+    sheets = [s for s in workbook.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
+    names = tuple(s.name for s in sheets)
+    if sheet is None:
+        candidates = [s.name for s in sheets if s.visible == SheetVisibleEnum.Visible]
+    elif sheet in names or sheet in range(len(names)):
+        candidates = [sheet if isinstance(sheet, str) else names[sheet]]
+    else:
+        raise InputError(
+            tr("There is no sheet {name}. It has: {names}.", name=sheet, names=", ".join(names))
+        )
+    best: tuple[int, str, int, list[list[Any]]] = (0, "", 0, [])
+    for name in candidates:
+        report(None)
+        cells = workbook.get_sheet_by_name(name)
+        grid = cells.to_python()
+        numeric = sum(sum(classify(str(c)) == "n" for c in row[:50]) > 1 for row in grid[:100])
+        if numeric > best[0] or not best[3]:
+            best = (numeric, name, (cells.start or (0, 0))[0] + 1, grid)
+        if numeric > 2:  # more than a cover sheet would hold
+            break
+    _, name, first, grid = best
+    typed = (cell for row in grid for cell in row if isinstance(cell, str))
+    mark = decimal or find_decimal(typed, None) or "."
+    rows = []
+    for line, row in enumerate(grid, first):
+        if not line % 4096:
+            report(None)
+        texts = [_text(cell, mark) for cell in row]
+        if any(texts):
+            rows.append((line, texts))
+    return rows, mark, name, names
+
+
+def _text(cell: Any, decimal: str) -> str:
+    if isinstance(cell, float):
+        return repr(cell).removesuffix(".0").replace(".", decimal)
+    return str(cell).strip()
