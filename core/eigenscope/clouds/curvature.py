@@ -81,10 +81,10 @@ class Curvature:
 
     @property
     def surface_type(self) -> Array:
-        """A `Surface` code. A curvature within three errors of 0, or under a twentieth of the
+        """A `Surface` code. A curvature within four errors of 0, or under a twentieth of the
         other, counts as 0."""
         larger = np.maximum(abs(self.k1), abs(self.k2))
-        zero = np.maximum(np.maximum(3 * self.error, larger / 20), 1e-6 / self.radius)
+        zero = np.maximum(np.maximum(4 * self.error, larger / 20), 1e-6 / self.radius)
         up1, up2, down1, down2 = self.k1 > zero, self.k2 > zero, self.k1 < -zero, self.k2 < -zero
         saddle, mean = up1 & down2, self.mean
         cases = {

@@ -74,7 +74,14 @@ def _merge_by_vote(rows: Array, others: Array, votes: Array, parent: Array, side
         pairs, pair = np.unique(keys, return_inverse=True)
         votes = np.bincount(pair, votes).astype(np.float32)
         rows, others = pairs >> 32, pairs.astype(np.uint32)
-        best = np.argsort(-abs(votes), kind="stable")[: len(votes) // 2 + 1]
+        # Large pieces that really adjoin share a long border. The rest face their own ways.
+        sizes = np.bincount(parent)
+        sound = np.flatnonzero(
+            abs(votes) > 0.2 * np.sqrt(np.minimum(sizes[rows], sizes[others])) - 1
+        )
+        if not len(sound):
+            return
+        best = sound[np.argsort(-abs(votes[sound]), kind="stable")[: len(sound) // 2 + 1]]
         _join(rows[best], others[best, None], votes[best, None], -1.0, parent, sides)
         _flatten(parent, sides)
 

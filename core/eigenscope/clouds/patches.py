@@ -19,7 +19,8 @@ COUNT = 8  # points that the samples stand for
 NOISE = 9  # standard deviation of one point about the patch, in reaches
 ERROR = 10  # standard error of a curvature, in 1 / reach; NaN if the samples fix no patch
 SURPRISE = 11  # how many of the others' deviations a sample at the anchor lies off their patch
-TERMS = 12  # the coefficients, in the order of POWERS
+BLUR = 12  # variance about the patch over that along its narrower side: near 1 in a blob or rod
+TERMS = 13  # the coefficients, in the order of POWERS
 
 POWERS = np.array([(total - j, j) for total in range(5) for j in range(total + 1)])
 BATCH = 64
@@ -94,7 +95,7 @@ def _choose_frames(near: Floats, radius: float, patch: Floats, sums: Floats) -> 
     for b in range(BATCH):
         farthest = np.sqrt(near[-1, 0, b] ** 2 + near[-1, 1, b] ** 2 + near[-1, 2, b] ** 2)
         patch[REACH, b] = min(RIM * farthest, radius)
-        patch[COUNT, b] = patch[NOISE, b] = patch[ERROR, b] = patch[SURPRISE, b] = 0.0
+        patch[COUNT, b] = 0.0
         for row in range(12):
             sums[row, b] = 0.0
     for j in range(len(near)):
@@ -203,7 +204,9 @@ def _solve(moments: Floats, patch: Floats, sums: Floats, system: Floats) -> None
         total, u, v = system[0, 0, b], system[1, 0, b], system[2, 0, b]
         uu, vv = system[1, 1, b] - u * u / total, system[2, 2, b] - v * v / total
         uv = system[2, 1, b] - u * v / total
-        sums[5, b] = 1.0 if uu * vv - uv * uv > _THINNEST * (uu + vv) ** 2 else np.nan
+        narrow = (uu + vv) / 2 - np.sqrt((uu - vv) ** 2 / 4 + uv * uv)
+        patch[BLUR, b] = sums[1, b] / narrow
+        sums[5, b] = 1.0 if narrow > _THINNEST * (uu + vv) else np.nan
 
     for pivot in range(terms):
         needed = _SAMPLES_NEEDED[POWERS[pivot, 0] + POWERS[pivot, 1]]
@@ -235,6 +238,7 @@ def _solve(moments: Floats, patch: Floats, sums: Floats, system: Floats) -> None
         variance = max(residual / max(freedom, 0.5), 1e-14)
         spread = -(2 * system[3, 3, b] + 2 * system[5, 5, b] + system[4, 4, b] / 2)
         patch[NOISE, b] = np.sqrt(variance)
+        patch[BLUR, b] *= variance
         patch[ERROR, b] = np.sqrt(variance * spread) * sums[5, b]
         own = system[terms, 0, b] ** 2 / max(1 + system[0, 0, b], 1e-6)  # 1 − leverage
         patch[SURPRISE, b] = np.sqrt(own * max(freedom - 1, 0.0) / max(residual - own, 1e-14))

@@ -91,9 +91,9 @@ class _Reader:
 
         map_neighbours(work, tree, k, queries, tr("Fitting patches") if radius < np.inf else None)
 
-    def climb(self, start: float, degree: int, cost: Cost) -> None:
-        """Read at scales √2 apart, each point from `start` times its reach until its cost rises."""
-        begins = self.scan.reach * np.float32(start)
+    def climb(self, degree: int, cost: Cost) -> None:
+        """Read at scales √2 apart, each point from its own spacing until its cost rises."""
+        begins = self.scan.reach * np.float32(0.55)  # cells of this size hold about three points
         size = sampled_quantile(begins, 0.1)
         ladder, begun = deque([self.raw, self.raw]), np.zeros(len(begins), bool)
         total = 0
@@ -129,9 +129,9 @@ def read_best(scan: Survey) -> Floats32:
     more detail than a quartic, the apparent noise rises steeply and so does the product.
     """
     reader = _Reader(scan)
-    reader.climb(0.55, 4, _uncertainty)
+    reader.climb(4, _doubt)
     unread = (reader.readings[:, WEIGHT] == 0) & (scan.weights > 0)
-    reader.read(unread, reader.raw, reader.raw, USUAL, 2, _uncertainty)
+    reader.read(unread, reader.raw, reader.raw, USUAL, 2, _doubt)
     return reader.readings
 
 
@@ -155,7 +155,7 @@ def read_many(scan: Survey, k: int) -> Floats32:
         )
 
     reader = _Reader(scan)
-    reader.climb(0.55, 3, mismatch)
+    reader.climb(3, mismatch)
     return reader.readings
 
 
@@ -175,3 +175,9 @@ def read_nearest(cloud: Distinct, k: int) -> tuple[Survey, Floats32]:
 
 def _uncertainty(patches: Floats, count: int) -> Floats:
     return fit.patch_row(patches, fit.NOISE, count) * fit.patch_row(patches, fit.ERROR, count)
+
+
+def _doubt(patches: Floats, count: int) -> Floats:
+    """The uncertainty, or NaN where the noise is too thick for a surface to show at this scale."""
+    blur = fit.patch_row(patches, fit.BLUR, count)
+    return np.where(blur < 0.15, _uncertainty(patches, count) * (1 + (blur / 0.04) ** 2), np.nan)

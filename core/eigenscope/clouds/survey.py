@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from eigenscope import threads
 from eigenscope.arrays import Array, Floats, Floats32, Indices
 from eigenscope.clouds import patches as fit
 from eigenscope.clouds.neighbours import map_neighbours
@@ -80,7 +81,7 @@ def survey(cloud: Distinct, k: int = USUAL, readings: Floats32 | None = None) ->
     """
     points, count = cloud.tree.points, len(cloud.rows)
     weights, reach = np.ones(count, np.float32), np.empty(count, np.float32)
-    links = np.empty((count, 3), np.uint32)
+    links, normals = np.empty((count, 3), np.uint32), np.empty((count, 3), np.float32)
     stray, roughness = np.empty(count, bool), np.empty(count, np.float32)
 
     def look(start: int, stop: int, found: Array) -> None:
@@ -93,30 +94,40 @@ def survey(cloud: Distinct, k: int = USUAL, readings: Floats32 | None = None) ->
         reach[part], links[part] = np.minimum(extent / cloud.unit, 1e18), pick_links(found)
         stray[part] = (surprise > 6) & (abs(height) > 0.05) & (error > 0)
         roughness[part] = noise
+        normals[part] = patches[:, fit.NORMAL : fit.ACROSS].mT.reshape(-1, 3)[:size]
         if readings is not None:
             alone = np.arange(size, dtype=np.int32), np.full(size, -1, np.int32)
             at, unused = points[part], np.empty(size, bool)
             read_patches(patches, at, error, alone, at, cloud.unit, readings[part], unused, unused)
 
     map_neighbours(look, cloud.tree, k, label=tr("Finding neighbours"))
+    scan = Survey(cloud, weights, reach, links)
     if min(k, count) >= 16:  # fewer leave too little residual to judge by
         weights[stray] = 0
-        weights[_adrift(reach, roughness, links)] = 0
-    return Survey(cloud, weights, reach, links)
+        weights[_adrift(scan, roughness, normals)] = 0
+    return scan
 
 
 def sampled_quantile(values: Array, share: float) -> float:
     return float(np.quantile(values[:: len(values) // 10_000 + 1], share))
 
 
-def _adrift(reach: Floats32, roughness: Floats32, links: Array) -> Indices:
-    """Points that are lonely and fit no surface, by the standard of the scan or of their
-    neighbours. `roughness` is the noise about a point's patch over its reach."""
-    rough = np.flatnonzero(roughness > 0.01)
-    own, beside = reach[rough], links[rough]
-    lonely = own > 2 * sampled_quantile(reach, 0.5)
-    adrift = lonely & (roughness[rough] > 0.13)
-    for other in beside.T:
-        nearby = reach[other]
-        adrift |= (own > 1.6 * nearby) & (own * roughness[rough] > 6 * nearby * roughness[other])
-    return rough[adrift]
+def _adrift(scan: Survey, roughness: Floats32, normals: Floats32) -> Indices:
+    """Points that are lonely and on no surface, or that hover over their neighbours' planes.
+
+    `roughness` is the noise about a point's patch, over its reach.
+    """
+    points, lonely = scan.cloud.tree.points, 3 * sampled_quantile(scan.reach, 0.5)
+
+    def judge(start: int, stop: int) -> Indices:
+        rough = start + np.flatnonzero(roughness[start:stop] > 0.01)
+        reach, beside = scan.reach[rough], scan.links[rough]
+        shapeless = (reach > lonely) & (roughness[rough] > 0.13)
+        smooth = 3 * roughness[beside] * scan.reach[beside] < (roughness[rough] * reach)[:, None]
+        at, which = np.nonzero(smooth)
+        under = beside[at, which]
+        height = np.vecdot(points[rough[at]] - points[under], normals[under]) / scan.cloud.unit
+        hovering = np.bincount(at, abs(height) > 0.45 * reach[at], len(rough)) >= 2
+        return rough[shapeless | hovering]
+
+    return np.concatenate(threads.map_chunks(judge, len(points), 1 << 16))
