@@ -43,8 +43,8 @@ class _Box(pg.ViewBox):
 class PointPlot(Plot):
     """Edits go to the host, and come back in the next result. Add more controls to `tools`."""
 
-    def __init__(self, host: Host) -> None:
-        super().__init__(box=_Box(self._click, self._drag))
+    def __init__(self, host: Host, editable: bool = True) -> None:
+        super().__init__(box=_Box(self._click, self._drag) if editable else None)
         self._host = host
         self.points: Points | None = None
         self.dots: list[Any] = []  # one scatter item for each colour
@@ -69,7 +69,8 @@ class PointPlot(Plot):
         )
         self.tools.add_stretch()
         self.tools.add_button("frame", tr("Fit view"), tr("Show all the points."), self.frame)
-        self.column.insertWidget(0, self.tools)
+        if editable:
+            self.column.insertWidget(0, self.tools)
 
     def set_points(
         self, points: Points, colors: Sequence[str], label: Callable[[], Array] | None = None

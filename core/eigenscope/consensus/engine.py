@@ -48,7 +48,7 @@ def find_model(
     pool = make_pool(shape, rows, index, search.seed, distinct=automatic)
     frame = pool.frame
     if room is not None:
-        pool = replace(pool, extents=np.full(2, room / frame.scale))
+        pool = replace(pool, rooms=np.full(2, room / frame.scale))
     threshold = None if search.threshold is None else search.threshold / frame.scale
 
     if search.textbook:

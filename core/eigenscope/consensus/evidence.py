@@ -24,7 +24,6 @@ _EDGES = np.sqrt(
     dtype=np.float64,
 )  # the largest residual in each bin; the last bin takes all that is larger
 _BANDS_TRIED = 10
-_THIN = 0.6  # a box this much thinner than it is long starts to look like a line or plane itself
 _CLEAR, _WITHIN_BOX = 5.0, 1e6  # clear structure inside the box outranks the thinness of the box
 
 
@@ -33,7 +32,7 @@ def weigh(shape: Shape[Any], models: Floats, pool: Pool, size: int) -> Floats:
     histograms = np.zeros((len(models), _BINS), np.int32)
     tally(shape, models, pool.dithered, size, _add_to_histograms, histograms)
     tried = math.log(_BANDS_TRIED * math.comb(size, shape.sample_size))
-    widths = np.array([pool.extents[0], _THIN * pool.extents[1]]) / (2 * shape.crowding)
+    widths = pool.rooms / (2 * shape.crowding)
     found = np.empty((3, len(models)))
     _most_surprising(
         histograms,

@@ -24,7 +24,7 @@ class Pool:
     index: Indices  # (m,) rows of the input
     columns: Floats  # (d, m)
     dithered: Floats  # the same, spread over their rounding step, so that a grid is not a model
-    extents: Floats  # sides of the box that holds the bulk of the points, shortest first
+    rooms: Floats  # (2,) see `_rooms`
     resolution: float  # agreement closer than this is a coincidence of rounding
     least_threshold: float
 
@@ -58,7 +58,7 @@ def make_pool(shape: Shape[Any], rows: Floats, index: Indices, seed: int, distin
     if len(index) > PROBE_SIZE:
         index = random.permutation(index)
     positions = rows.take(index, axis=0)[:, : shape.coordinates]
-    medians, extents, gaps, steps = _survey(positions)
+    medians, extents, ranges, gaps, steps = _survey(positions)
     if not extents.any():
         raise NoModelError(tr("All the points are identical."))
     # On a coarse grid, different measurements land on one point; on a fine one they are copies.
@@ -66,7 +66,7 @@ def make_pool(shape: Shape[Any], rows: Floats, index: Indices, seed: int, distin
         first = np.sort(np.unique(_fingerprints(positions - medians), return_index=True)[1])
         if shape.sample_size <= len(first) < len(index):
             index = index[first]
-            medians, extents, gaps, steps = _survey(positions[first])
+            medians, extents, ranges, gaps, steps = _survey(positions[first])
 
     frame = Frame(medians, 2.0 ** math.frexp(extents.max())[1])
     dithered = columns = frame.columns(rows, index)
@@ -75,17 +75,31 @@ def make_pool(shape: Shape[Any], rows: Floats, index: Indices, seed: int, distin
         jitter = random.random((shape.coordinates, len(index))) - 0.5
         dithered[: shape.coordinates] += jitter * (steps / frame.scale)[:, None]
     precision = 2.0**-49 * (np.abs(medians).max() / frame.scale + 16)
-    sides = np.sort((extents + steps)[-shape.ambient :]) / frame.scale
+    box = np.array([extents + steps, ranges + steps])[:, -shape.ambient :] / frame.scale
     resolution = max(0.1 * gaps.min() / frame.scale, precision)
     least_threshold = max(0.5 * steps.min() / frame.scale, precision)
-    return Pool(frame, index, columns, dithered, sides, resolution, least_threshold)
+    return Pool(
+        frame, index, columns, dithered, _rooms(*box, len(index)), resolution, least_threshold
+    )
+
+
+def _rooms(sides: Floats, ranges: Floats, count: int) -> Floats:
+    """Two widths over which chance might spread points.
+
+    The first is the thinnest side of the box that holds their bulk. The second is a share of the
+    next side, because a level line with no outliers fills its own box and stands out only by how
+    thin that is. Noise has tails; a box that is filled to a hard edge must be far thinner.
+    """
+    thinnest, second = np.argsort(sides)[:2]
+    hard_edged = count >= 50 and ranges[thinnest] < 1.15 * sides[thinnest]
+    return np.array([sides[thinnest], sides[second] * (0.1 if hard_edged else 0.6)])
 
 
 def _survey(positions: Floats) -> Floats:
-    """Per column: the median, the bulk's extent, the least gap, and the rounding step or 0."""
+    """Per column: median, extent of the bulk, range, least gap, and rounding step or 0."""
     ordered = np.array(positions.T, order="C")
     ordered.sort(axis=1)
-    figures = np.empty((4, len(ordered)))
+    figures = np.empty((5, len(ordered)))
     _survey_sorted(ordered, figures)
     return figures
 
@@ -110,6 +124,6 @@ def _survey_sorted(ordered: Floats, figures: Floats) -> None:
         full, bulk = values[last] - values[0], 1.25 * (values[last - tenth] - values[tenth])
         figures[0, axis] = values[last // 2]
         figures[1, axis] = min(full, bulk) if bulk > 0 else full
-        figures[2, axis] = gap
+        figures[2, axis], figures[3, axis] = full, gap
         # Ties are the sign of rounding. Two levels are not yet a grid.
-        figures[3, axis] = 0 if levels == 1 or levels > last else gap if levels > 2 else gap / 4
+        figures[4, axis] = 0 if levels == 1 or levels > last else gap if levels > 2 else gap / 4
