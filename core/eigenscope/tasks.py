@@ -24,6 +24,7 @@ class Task:
     on_preview: Callable[[Any], None] | None = None
     dragging: bool = False
     cancelled: bool = False
+    within: "Task | None" = None
 
     def run(self, work: Callable[[], T]) -> T:
         token = _current.set(self)
@@ -40,8 +41,10 @@ _current: ContextVar[Task | None] = ContextVar("task", default=None)
 def checkpoint() -> None:
     """Raise `Cancelled` if the running task has been cancelled."""
     task = _current.get()
-    if task is not None and task.cancelled:
-        raise Cancelled
+    while task is not None:
+        if task.cancelled:
+            raise Cancelled
+        task = task.within
 
 
 def progress(label: str, fraction: float | None = None) -> None:
@@ -64,3 +67,8 @@ def dragging() -> bool:
     """Whether the user still holds the control, so that slow optional work should wait."""
     task = _current.get()
     return task is not None and task.dragging
+
+
+def quietly(work: Callable[[], T]) -> T:
+    """Run a part of the task that keeps its progress and previews to itself, yet can be cancelled."""
+    return Task(within=_current.get()).run(work)

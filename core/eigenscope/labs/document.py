@@ -16,6 +16,7 @@ class Pin:
 
     setup: Setup[Any]
     figures: tuple[Figure, ...]
+    picture: bytes  # PNG
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,10 @@ class Document:
         input = self.inputs.get(lab.family, lab.sample().input)
         params = self.params.get(name) or lab.params().changed(_set_by_sample(name, input))
         return Setup(name, input, params)
+
+    def start_params(self) -> Params:
+        """What the current input opens with."""
+        return get_lab(self.lab).params().changed(_set_by_sample(self.lab, self.setup.input))
 
     def in_lab(self, name: str) -> "Document":
         """Turn to another lab. One of the same family goes on with the input on screen."""

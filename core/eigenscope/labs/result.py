@@ -1,9 +1,22 @@
 """What labs hand back: frozen results that the window, the command line and sweeps can all read."""
 
+import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from numbers import Real
 from pathlib import Path
 from typing import Any, Literal
+
+
+def plain(value: Any) -> Any:
+    """`value` in the types that JSON has. What is not finite becomes None."""
+    if hasattr(value, "tolist"):
+        value = value.tolist()
+    if isinstance(value, Mapping):
+        return {key: plain(item) for key, item in value.items()}
+    if isinstance(value, tuple | list):
+        return [plain(item) for item in value]
+    return None if isinstance(value, float) and not math.isfinite(value) else value
 
 
 def format_value(value: Any, spec: str = ".4g") -> str:
@@ -32,6 +45,10 @@ class Figure:
     format: str = ".4g"
     lead: bool = False  # one of the two or three that matter most
     timing: bool = False  # differs from run to run
+
+    @property
+    def number(self) -> float | None:
+        return float(self.value) if isinstance(self.value, Real) else None
 
     @property
     def text(self) -> str:
@@ -87,6 +104,7 @@ class Description:
     notes: tuple[str, ...] = ()
     head: Listing | None = None  # the first rows
     reading: Mapping[str, str] = field(default_factory=dict)  # options that apply → what was used
+    sheets: tuple[str, ...] = ()  # of a workbook
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

@@ -49,6 +49,10 @@ class Reading:
     sheet: str | None = None
     mesh_points: int | None = None
 
+    def __post_init__(self) -> None:
+        if self.columns is not None:
+            object.__setattr__(self, "columns", tuple(self.columns))
+
     def given(self, *names: str) -> dict[str, Any]:
         """The options that are set; only those among `names`, if any are named."""
         options = asdict(self).items()

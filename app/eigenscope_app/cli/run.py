@@ -1,0 +1,89 @@
+"""`eigenscope run`: a lab, a project, a sweep or a study, with no display."""
+
+import argparse
+import sys
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from eigenscope.errors import InputError
+from eigenscope.labs import NAMES, get_lab, output
+from eigenscope.labs.lab import find
+from eigenscope.labs.result import Export, Report
+from eigenscope.labs.script import make_setup
+from eigenscope.labs.setup import Reading, Setup
+from eigenscope.threads import set_threads
+from eigenscope_app.cli.console import project_setup, warn, with_progress
+from eigenscope_app.cli.run_options import given_params, given_reading, lab_parser, sweep_axes
+from eigenscope_app.main import NO_MODEL
+
+
+def main(arguments: Sequence[str]) -> int:
+    parser = argparse.ArgumentParser(
+        "eigenscope run",
+        usage="%(prog)s LAB|PROJECT.eigenscope [INPUT ...] [--PARAM VALUE ...] [--json] [--out DIR]",
+        epilog="'eigenscope run LAB --help' lists a lab's parameters.",
+    )
+    parser.add_argument("what", metavar="LAB|PROJECT", help=", ".join(NAMES))
+    what = parser.parse_args(arguments[:1]).what
+    saved, view = None, dict[str, Any]()
+    if what.lower().endswith(".eigenscope"):
+        saved, view = project_setup(Path(what))
+    lab = get_lab(saved.lab if saved else what.lower())
+    options = lab_parser(lab).parse_intermixed_args(arguments[1:])
+    set_threads(options.threads)
+    setup = _setup(lab.name, saved, options)
+    with_progress(lambda: lab.load(setup.input))
+    if options.study or options.sweep:
+        return _run_report(setup, options)
+    return _run_once(setup, view, options)
+
+
+def _setup(lab: str, saved: Setup[Any] | None, options: argparse.Namespace) -> Setup[Any]:
+    if saved and (options.inputs or options.sample):
+        raise InputError("A project has its own input; 'eigenscope batch' applies it to others.")
+    setup = saved or make_setup(lab, options.inputs, options.sample, None, Reading())
+    reading = replace(setup.input.reading, **given_reading(options))
+    setup = replace(setup, input=replace(setup.input, reading=reading))
+    if options.preset:
+        setup = setup.with_params(**find(get_lab(lab).presets, options.preset).params)
+    return setup.with_params(**given_params(options))
+
+
+def _run_once(setup: Setup[Any], view: dict[str, Any], options: argparse.Namespace) -> int:
+    result = with_progress(lambda: get_lab(setup.lab).run(setup))
+    if options.out:
+        from eigenscope_app.still import picture_exports
+
+        exports = output.result_exports(setup, result) + picture_exports(setup, result, view)
+        _write(options.out, exports, setup)
+    content = output.result_json(setup, result)
+    sys.stdout.write(output.json_text(content) if options.json else output.result_text(result))
+    if result.no_model:
+        warn(f"No reliable model. {result.no_model}")
+    return NO_MODEL if result.no_model else 0
+
+
+def _run_report(setup: Setup[Any], options: argparse.Namespace) -> int:
+    lab = get_lab(setup.lab)
+    if options.study and options.sweep:
+        raise InputError("Give --study or --sweep, not both.")
+    if options.study:
+        report = with_progress(lambda: lab.study(options.study, setup))
+    else:
+        from eigenscope.labs.sweep import sweep
+
+        swept = with_progress(lambda: sweep(setup, sweep_axes(lab, options.sweep), options.seeds))
+        report = Report(listings=(swept.listing(),))
+    content = output.report_json(setup, report)
+    if options.out:
+        tables = map(output.listing_export, output.report_listings(report))
+        _write(options.out, (*tables, output.json_export("report", content)), setup)
+    sys.stdout.write(output.json_text(content) if options.json else output.report_text(report))
+    return 0
+
+
+def _write(folder: Path, exports: Sequence[Export], setup: Setup[Any]) -> None:
+    for path in with_progress(lambda: output.write_folder(folder, exports, setup.input.paths)):
+        print(f"Wrote {path}", file=sys.stderr)

@@ -1,0 +1,67 @@
+"""The `eigenscope` command. It imports only what the chosen subcommand needs."""
+
+import argparse
+import io
+import multiprocessing
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from pathlib import Path
+
+from eigenscope.errors import EigenscopeError, NoModelError
+from eigenscope.labs import NAMES
+
+BAD_INPUT, NO_MODEL, INTERRUPTED = 2, 3, 130
+
+_USAGE = """eigenscope [--lab LAB] [FILE ...]
+       eigenscope run LAB [INPUT ...] [--PARAM VALUE ...] [--json] [--out DIR]
+       eigenscope run PROJECT.eigenscope [--json] [--out DIR]
+       eigenscope batch PROJECT.eigenscope FILE ... --out DIR [--scheduler ADDRESS]"""
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    multiprocessing.freeze_support()
+    arguments = sys.argv[1:] if arguments is None else arguments
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        if arguments and arguments[0] in ("run", "batch"):
+            command = import_module(f"eigenscope_app.cli.{arguments[0]}")
+            return int(command.main(arguments[1:]))
+        return _open_window(arguments)
+    except EigenscopeError as error:
+        print(f"eigenscope: {error}", file=sys.stderr)
+        return NO_MODEL if isinstance(error, NoModelError) else BAD_INPUT
+    except MemoryError:
+        print("eigenscope: There is not enough memory for this input.", file=sys.stderr)
+        return BAD_INPUT
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except BrokenPipeError:  # the reader, such as `head`, has seen enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+
+
+def _open_window(arguments: Sequence[str]) -> int:
+    parser = argparse.ArgumentParser(
+        "eigenscope",
+        usage=_USAGE,
+        description="A workbench for RANSAC and PCA. With no command, it opens the window.",
+        epilog="'eigenscope run LAB --help' lists a lab's parameters. "
+        "Exit codes: 0 done, 2 bad input or usage, 3 no reliable model.",
+    )
+    parser.add_argument("files", nargs="*", type=Path, metavar="FILE", help="data or a project")
+    parser.add_argument(
+        "--lab", choices=NAMES, type=str.lower, metavar="LAB", help=", ".join(NAMES)
+    )
+    parser.add_argument("--version", action="store_true", help="print the version")
+    options = parser.parse_intermixed_args(arguments)
+    if options.version:
+        from importlib.metadata import version
+
+        print("eigenscope", version("eigenscope"))
+        return 0
+    from eigenscope_app.launch import launch
+
+    return launch(options.lab, options.files)

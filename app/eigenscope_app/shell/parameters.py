@@ -1,0 +1,79 @@
+"""The Parameters dock: a control for each parameter that applies, the rarer ones under "More"."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QHBoxLayout, QMenu, QToolButton
+
+from eigenscope.labs.lab import Lab
+from eigenscope.labs.params import specs
+from eigenscope.labs.result import Result
+from eigenscope.text import tr
+from eigenscope_app.shell.controls import Control, make_control
+from eigenscope_app.shell.panel import Panel
+from eigenscope_app.shell.workspace import Workspace
+from eigenscope_app.theme import theme
+from eigenscope_app.widgets.icons import icon
+
+
+class ParametersPanel(Panel):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self._lab: Lab | None = None
+        self._controls: dict[str, Control] = {}
+        self._hints: Result | None = None  # outlasts an error, so that ranges and options stay
+        self._more = QToolButton(checkable=True, objectName="more")
+        self._more.setText(tr("More"))
+        self._more.setProperty("role", "fold")
+        self._more.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        self._more.toggled.connect(self.refresh)
+        self._presets = QToolButton(objectName="presets")
+        self._presets.setText(tr("Presets"))
+        self._presets.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        self._presets.setMenu(QMenu(self._presets))
+        row = QHBoxLayout()
+        row.addWidget(self._more)
+        row.addStretch()
+        row.addWidget(self._presets)
+        self.column.addLayout(row)
+        self.column.addStretch()
+        self.column.setSpacing(4)
+        self._unfolded: bool | None = None
+
+    def refresh(self) -> None:
+        workspace = self.workspace
+        if workspace.lab is not self._lab:
+            self._build(workspace.lab)
+        self._hints = workspace.result or (self._hints if workspace.outcome else None)
+        params, start = workspace.setup.params, workspace.document.start_params()
+        unused = self._hints.unused if self._hints else frozenset()
+        unfolded = self._more.isChecked()
+        any_folded = False
+        for name, control in self._controls.items():
+            applies = control.spec.applies(params) and name not in unused
+            any_folded |= applies and control.spec.more
+            shown = applies and (unfolded or not control.spec.more)
+            control.show_value(getattr(params, name), getattr(start, name), self._hints)
+            if control.isHidden() == shown:
+                control.setVisible(shown)
+        self._more.setVisible(any_folded and theme().scale == 1)
+        if unfolded != self._unfolded:
+            self._unfolded = unfolded
+            self._more.setIcon(icon("down" if unfolded else "forward"))
+
+    def _build(self, lab: Lab) -> None:
+        for control in self._controls.values():
+            control.setParent(None)
+            control.deleteLater()
+        self._lab, self._hints = lab, None
+        self._controls = {n: make_control(s, self.workspace) for n, s in specs(lab.params).items()}
+        leading = 0
+        for control in self._controls.values():
+            self.column.insertWidget(
+                self.column.count() - 1 if control.spec.more else leading, control
+            )
+            control.hide()
+            leading += not control.spec.more
+        menu = self._presets.menu()
+        menu.clear()
+        for preset in lab.presets:
+            menu.addAction(preset.title, lambda p=preset: self.workspace.set_params(**p.params))
+        self._presets.setVisible(bool(lab.presets))

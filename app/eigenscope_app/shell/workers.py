@@ -1,0 +1,79 @@
+"""The window's lanes, by name: `live` for sliders, and others that sliders never cancel."""
+
+import gc
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from eigenscope_app.shell.lanes import Job, Lane
+
+T = TypeVar("T")
+
+LIVE = "live"
+
+
+class Workers(QObject):
+    changed = Signal()
+    failed = Signal(Exception)
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self._lanes: dict[str, Lane] = {}
+        self._closed = False
+        # Left to itself, the collector would free Qt objects on whichever thread tripped it.
+        gc.disable()
+        self._rest = QTimer(self, singleShot=True, interval=3000)
+        self._rest.timeout.connect(self._collect_at_rest)
+
+    @property
+    def jobs(self) -> list[Job]:
+        """Those that are running, oldest first."""
+        running = (lane.running for lane in self._lanes.values())
+        return sorted(filter(None, running), key=lambda job: job.started)
+
+    def running(self, name: str) -> Job | None:
+        return self._lanes[name].running if name in self._lanes else None
+
+    def submit(self, name: str, job: Job) -> None:
+        if self._closed:
+            return
+        if name not in self._lanes:
+            self._lanes[name] = Lane(self)
+            self._lanes[name].changed.connect(self._on_change)
+        self._lanes[name].submit(job)
+
+    def start(
+        self,
+        name: str,
+        label: str,
+        work: Callable[[], T],
+        done: Callable[[T], object],
+        previewed: Callable[[Any], object] | None = None,
+    ) -> None:
+        """Replace whatever the lane is doing. An error goes to the signal `failed`."""
+        self.cancel(name)
+        self.submit(name, Job(work, done, self.failed.emit, previewed, label))
+
+    def cancel(self, prefix: str = "") -> None:
+        for name, lane in self._lanes.items():
+            if name.startswith(prefix):
+                lane.cancel()
+
+    def close(self) -> None:
+        self._closed = True
+        self.cancel()
+        for lane in self._lanes.values():
+            lane.close()
+        self._rest.stop()
+
+    def _on_change(self) -> None:
+        young, middle, _ = gc.get_count()
+        if young > 5000:
+            gc.collect(1 if middle > 10 else 0)
+        self._rest.start()
+        self.changed.emit()
+
+    def _collect_at_rest(self) -> None:
+        if not self.jobs:
+            gc.collect()

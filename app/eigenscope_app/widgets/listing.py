@@ -1,0 +1,130 @@
+"""A read-only table that is as tall as its rows, and can be copied into a spreadsheet."""
+
+from typing import Any
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence, QResizeEvent
+from PySide6.QtWidgets import QAbstractItemView, QFrame, QTableView, QVBoxLayout, QWidget
+
+from eigenscope.labs.result import Listing, format_value
+from eigenscope_app.widgets.toolstrip import plain_label
+
+_Index = QModelIndex | QPersistentModelIndex
+_TEXT, _ALIGNMENT = Qt.ItemDataRole.DisplayRole.value, Qt.ItemDataRole.TextAlignmentRole.value
+_LEFT = (Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter).value
+_RIGHT = (Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter).value
+_ROWS_MEASURED = 30
+
+
+class _Model(QAbstractTableModel):
+    listing = Listing("", "", (), ())
+
+    def rowCount(self, parent: _Index | None = None) -> int:
+        return len(self.listing.rows)
+
+    def columnCount(self, parent: _Index | None = None) -> int:
+        return len(self.listing.columns)
+
+    def text(self, row: int, column: int) -> str:
+        return format_value(self.listing.rows[row][column], self.listing.columns[column].format)
+
+    def data(self, index: _Index, role: int = _TEXT) -> Any:
+        if role == _TEXT:
+            return self.text(index.row(), index.column())
+        return self._alignment(index.column()) if role == _ALIGNMENT else None
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = _TEXT) -> Any:
+        if role not in (_TEXT, _ALIGNMENT) or orientation != Qt.Orientation.Horizontal:
+            return None
+        return self.listing.columns[section].title if role == _TEXT else self._alignment(section)
+
+    def _alignment(self, column: int) -> int:
+        rows = self.listing.rows
+        return _LEFT if len(rows) and isinstance(rows[0][column], str) else _RIGHT
+
+
+class _Table(QTableView):
+    def __init__(self, most_rows: int) -> None:
+        super().__init__()
+        self.cells = _Model(self)
+        self._most_rows = most_rows
+        self._widths: list[int] = []
+        self.setModel(self.cells)
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setShowGrid(False)
+        self.setWordWrap(False)
+        self.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
+        self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
+        self.horizontalHeader().setHighlightSections(False)
+        self.verticalHeader().hide()
+        self.verticalHeader().setMinimumSectionSize(1)
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
+
+    def show_listing(self, listing: Listing) -> None:
+        old = self.cells.listing
+        if (old.columns, len(old.rows)) != (listing.columns, len(listing.rows)):
+            self.cells.beginResetModel()
+            self.cells.listing = listing
+            self.cells.endResetModel()
+            self._widths = [0] * len(listing.columns)
+        self.cells.listing = listing
+        measure = self.fontMetrics().horizontalAdvance
+        rows = range(min(len(listing.rows), _ROWS_MEASURED))
+        # Columns only widen, so that a drag does not shake them.
+        widths = [
+            max(width, 12 + max(map(measure, [c.title, *(self.cells.text(r, i) for r in rows)])))
+            for i, (c, width) in enumerate(zip(listing.columns, self._widths, strict=True))
+        ]
+        if widths != self._widths:
+            self._widths = widths
+            self._fit()
+        self.viewport().update()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if not event.matches(QKeySequence.StandardKey.Copy):
+            super().keyPressEvent(event)
+            return
+        from eigenscope.files.table import table_text
+
+        listing = self.cells.listing
+        chosen = sorted(index.row() for index in self.selectionModel().selectedRows())
+        rows = chosen or range(len(listing.rows))
+        columns = {key: [cells[row] for row in rows] for key, cells in listing.by_column().items()}
+        QGuiApplication.clipboard().setText(table_text(columns))
+
+    def _fit(self) -> None:
+        rows = len(self.cells.listing.rows)
+        bar = self.verticalScrollBar().sizeHint().width()
+        spare = self.width() - sum(self._widths) - (bar if rows > self._most_rows else 0)
+        for column, width in enumerate(self._widths):
+            self.setColumnWidth(column, width + max(0, spare) // len(self._widths))
+        height = min(rows, self._most_rows) * self.verticalHeader().defaultSectionSize()
+        height += self.horizontalHeader().sizeHint().height() + (bar if spare < 0 else 0)
+        self.setFixedHeight(height + 1)
+
+
+class ListingView(QWidget):
+    def __init__(self, most_rows: int = 12) -> None:
+        super().__init__()
+        self._title = plain_label(role="heading", wrap=True)
+        self._table = _Table(most_rows)
+        column = QVBoxLayout(self)
+        column.setContentsMargins(0, 4, 0, 0)
+        column.setSpacing(2)
+        column.addWidget(self._title)
+        column.addWidget(self._table)
+
+    @property
+    def listing(self) -> Listing:
+        return self._table.cells.listing
+
+    def show_listing(self, listing: Listing) -> None:
+        if listing is not self.listing:
+            self._title.setText(listing.title)
+            self._title.setVisible(bool(listing.title))
+            self._table.setAccessibleName(listing.title)
+            self._table.show_listing(listing)

@@ -1,0 +1,96 @@
+"""Columns of like widgets that are reused from one result to the next."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, Generic, TypeVar
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QBoxLayout, QHBoxLayout, QLabel, QSizePolicy, QWidget
+
+from eigenscope.labs.result import Note
+from eigenscope_app.widgets.listing import ListingView
+from eigenscope_app.widgets.toolstrip import plain_label
+
+W = TypeVar("W", bound=QWidget)
+
+
+class Rows(QWidget, Generic[W]):
+    """One widget for each item: `make` creates it, and `fill` puts an item into it."""
+
+    def __init__(
+        self,
+        make: Callable[[], W],
+        fill: Callable[[W, Any], object],
+        spacing: int = 3,
+        across: bool = False,
+    ) -> None:
+        super().__init__()
+        self._make, self._fill = make, fill
+        self._widgets: list[W] = []
+        directions = QBoxLayout.Direction
+        self._box = QBoxLayout(directions.LeftToRight if across else directions.TopToBottom, self)
+        self._box.setContentsMargins(0, 0, 0, 0)
+        self._box.setSpacing(spacing)
+
+    @property
+    def shown(self) -> list[W]:
+        return [widget for widget in self._widgets if not widget.isHidden()]
+
+    def show_items(self, items: Sequence[Any]) -> None:
+        while len(self._widgets) < len(items):
+            self._widgets.append(self._make())
+            self._box.addWidget(self._widgets[-1])
+        for index, widget in enumerate(self._widgets):
+            widget.setVisible(index < len(items))
+            if index < len(items):
+                self._fill(widget, items[index])
+        self.setVisible(bool(items))
+
+
+class _Fact(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.label, self.value = plain_label(role="muted"), selectable_label()
+        self.label.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.value.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignTop)
+        row = QHBoxLayout(self)
+        row.setContentsMargins(0, 0, 0, 0)
+        row.addWidget(self.label)
+        row.addWidget(self.value, 1)
+
+    def fill(self, fact: tuple[str, str]) -> None:
+        self.label.setText(fact[0])
+        self.value.setText(fact[1])
+
+
+def fact_rows() -> Rows[_Fact]:
+    """For pairs of a label and a value."""
+    return Rows(_Fact, _Fact.fill)
+
+
+def note_rows() -> Rows[QLabel]:
+    return Rows(selectable_label, _fill_note, spacing=5)
+
+
+def listing_rows(most_rows: int = 12) -> Rows[ListingView]:
+    return Rows(lambda: ListingView(most_rows), ListingView.show_listing)
+
+
+def selectable_label(role: str = "") -> QLabel:
+    """It wraps, and never widens its dock."""
+    label = plain_label(role=role, wrap=True)
+    label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+    policy = label.sizePolicy()
+    policy.setHorizontalPolicy(QSizePolicy.Policy.Ignored)
+    label.setSizePolicy(policy)
+    return label
+
+
+def set_role(widget: QWidget, role: str) -> None:
+    if widget.property("role") != role:
+        widget.setProperty("role", role)
+        widget.style().polish(widget)
+
+
+def _fill_note(label: QLabel, note: Note) -> None:
+    label.setText(note.text)
+    set_role(label, note.level)
