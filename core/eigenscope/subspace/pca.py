@@ -1,19 +1,21 @@
 """Exact principal component analysis."""
 
-from dataclasses import dataclass
+from contextlib import nullcontext
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from eigenscope import tasks
+from eigenscope import tasks, threads
 from eigenscope.arrays import Array, Floats, as_count, as_rows
+from eigenscope.blas import single_threaded_blas
 from eigenscope.errors import InputError
 from eigenscope.text import tr
 
 # A scatter matrix squares the data, so an eigenvalue this far below the first keeps only ten of
 # its sixteen digits. Smaller ones come from an SVD.
 _WELL_SCALED = 1e-6
-_CHUNK_CELLS = 1 << 17
+_CHUNK_CELLS = 1 << 16
 
 
 @dataclass(frozen=True)
@@ -68,19 +70,9 @@ def fit_pca(values: ArrayLike, components: int | None = None, standardize: bool 
     rows, filled = _without_gaps(table, least_rows=2 if components is None else max(2, count))
     count = min(rows.shape) if components is None else _check_count(count, min(rows.shape))
 
-    # Shifting by a row first makes a constant column exactly zero, and keeps survey digits.
-    centred = rows - rows[0]
-    shift = np.ones(len(rows)) @ centred / len(rows)
-    centred -= shift
-    scale = _standardize(centred) if standardize else np.ones(rows.shape[1])
-    total = float(np.vdot(centred, centred)) / (len(rows) - 1)
-    if not np.isfinite(total):
-        raise InputError(tr("The values are too large to square. Rescale or standardise them."))
-
-    axes, variances = principal_axes(centred, count)
-    if variances[-1] <= _WELL_SCALED * variances[0]:
-        axes, variances = _singular_axes(centred, count)
-    return PCA(rows[0] + shift, scale, axes, variances, total, len(table) - len(rows), filled)
+    with np.errstate(over="ignore", invalid="ignore"):
+        pca = _by_covariance(rows, count, standardize) or _by_centring(rows, count, standardize)
+    return replace(pca, rows_left_out=len(table) - len(rows), cells_filled=filled)
 
 
 def principal_axes(centred: Array, count: int) -> tuple[Array, Floats]:
@@ -117,6 +109,54 @@ def fix_signs(axes: Array) -> Array:
     return axes
 
 
+def _by_covariance(rows: Floats, count: int, standardize: bool) -> PCA | None:
+    """One pass over a tall table, with no copy of it. None if that is not accurate enough."""
+    length, columns = rows.shape
+    if length < columns:
+        return None
+    # Sums about a typical row keep survey digits, and are exactly zero for a constant column.
+    origin = np.median(rows[:: 1 + length // 64], axis=0)
+    step = min(length, max(_CHUNK_CELLS // columns, 8 * columns))
+    origins, ones = np.tile(origin, (step, 1)), np.ones(step)
+
+    def sums(start: int, stop: int) -> tuple[Floats, Floats]:
+        with np.errstate(over="ignore", invalid="ignore"):
+            shifted = rows[start:stop] - origins[: stop - start]
+            return ones[: stop - start] @ shifted, shifted.T @ shifted
+
+    with single_threaded_blas() if length > step else nullcontext():
+        parts = threads.map_chunks(sums, length, step, tr("Finding the components"))
+    total, products = (np.sum(terms, axis=0) for terms in zip(*parts, strict=True))
+    shift = total / length
+    covariance = (products - np.outer(total, shift)) / (length - 1)
+    spread = covariance.diagonal()
+    squarable = np.isfinite(covariance).all() and (not standardize or spread.min() > 1e-280)
+    if not squarable or (shift**2 > 100 * spread).any():
+        return None
+    scale = np.sqrt(spread) if standardize else np.ones(columns)
+    covariance = covariance / np.outer(scale, scale)
+    axes, variances = eigen_axes(covariance, count)
+    pca = PCA(origin + shift, scale, axes, variances, float(covariance.trace()))
+    return pca if _well_scaled(variances) else None
+
+
+def _by_centring(rows: Floats, count: int, standardize: bool) -> PCA:
+    centred = rows - rows[0]  # first, so that a constant column is exactly zero
+    shift = np.ones(len(rows)) @ centred / len(rows)
+    centred -= shift
+    scale = _standardize(centred) if standardize else np.ones(rows.shape[1])
+    total = float(np.vdot(centred, centred)) / (len(rows) - 1)
+    if not np.isfinite(total):
+        raise InputError(tr("The values are too large to square. Rescale or standardise them."))
+    gram = principal_axes(centred, count) if count < len(rows) < rows.shape[1] else None
+    axes, variances = gram if gram and _well_scaled(gram[1]) else _singular_axes(centred, count)
+    return PCA(rows[0] + shift, scale, axes, variances, total)
+
+
+def _well_scaled(variances: Floats) -> bool:
+    return bool(variances[-1] > _WELL_SCALED * variances[0])
+
+
 def _singular_axes(centred: Floats, count: int) -> tuple[Floats, Floats]:
     """The axes by SVD. A tall table first shrinks, chunk by chunk, to the R of its QR."""
     rows, columns = centred.shape
@@ -125,8 +165,8 @@ def _singular_axes(centred: Floats, count: int) -> tuple[Floats, Floats]:
     for start in range(step, rows, step):
         tasks.progress(tr("Finding the components"), start / rows)
         factor = np.linalg.qr(np.vstack([factor, centred[start : start + step]]), mode="r")
-    _, singular, axes = np.linalg.svd(factor, full_matrices=False)
-    return fix_signs(axes[:count].copy()), singular[:count] ** 2 / (rows - 1)
+    axes, singular, _ = np.linalg.svd(factor.T, full_matrices=False)  # faster when wide
+    return fix_signs(axes.T[:count].copy()), singular[:count] ** 2 / (rows - 1)
 
 
 def _without_gaps(table: Floats, least_rows: int) -> tuple[Floats, int]:
@@ -134,12 +174,13 @@ def _without_gaps(table: Floats, least_rows: int) -> tuple[Floats, int]:
     missing = np.isnan(table)
     if not missing.any():
         return table, 0
-    if missing.all():
-        raise InputError(tr("Every cell is missing."))
+    present = ~missing.all(axis=1)
     # An empty column says nothing about any row.
-    complete = ~missing[:, ~missing.all(axis=0)].any(axis=1)
-    if complete.sum() >= max(least_rows, (~missing.all(axis=1)).sum() / 2):
-        table, missing = table[complete], missing[complete]
+    complete = present & ~missing[:, ~missing.all(axis=0)].any(axis=1)
+    kept = complete if complete.sum() >= max(least_rows, present.sum() / 2) else present
+    if kept.sum() < 2:
+        raise InputError(tr("PCA needs at least two rows and one column of numbers."))
+    table, missing = table[kept], missing[kept]
     first = np.nan_to_num(table[missing.argmin(axis=0), np.arange(table.shape[1])])
     means = first + np.nansum(table - first, axis=0) / np.maximum((~missing).sum(axis=0), 1)
     return np.where(missing, means, table), int(missing.sum())

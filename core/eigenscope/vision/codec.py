@@ -13,7 +13,7 @@ from eigenscope.vision.blocks import cut_blocks, grid_of, join_blocks, map_strip
 _DEPTHS = {"B": cv2.CV_8U, "H": cv2.CV_16U, "d": cv2.CV_64F}
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class CodedImage:
     shape: tuple[int, ...]
     dtype: np.dtype
