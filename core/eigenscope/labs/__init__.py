@@ -8,7 +8,7 @@ from eigenscope.text import tr
 
 # In the order of the window's rail.
 NAMES: tuple[str, ...] = (
-    # "lines",
+    "lines",
     # "pca",
     # "curvature",
     # "simplify",

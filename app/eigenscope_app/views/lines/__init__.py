@@ -1,0 +1,76 @@
+"""The lines lab: editable points and their fits, a timeline of the draws, and plots beneath."""
+
+from PySide6.QtWidgets import QSizePolicy, QToolButton
+
+from eigenscope.labs.lines.result import LinesResult
+from eigenscope.labs.lines.summary import verdict
+from eigenscope.text import tr
+from eigenscope_app.theme import theme
+from eigenscope_app.views.base import Host, View
+from eigenscope_app.views.lines.panels import DrawSpace, Methods, Progress, Residuals, SideBySide
+from eigenscope_app.views.lines.picture import Picture
+from eigenscope_app.widgets.pages import Pages
+from eigenscope_app.widgets.timeline import Timeline
+from eigenscope_app.widgets.toolstrip import plain_label
+
+
+class LinesView(View[LinesResult]):
+    def __init__(self, host: Host) -> None:
+        super().__init__(host)
+        self.result: LinesResult | None = None
+        self.picture = Picture(host)
+        self.verdict = plain_label(wrap=True)
+        self.verdict.setContentsMargins(10, 0, 10, 2)
+        self.picture.column.insertWidget(1, self.verdict)
+        self.timeline = timeline = Timeline()
+        self.pages = Pages(
+            {
+                "residuals": (
+                    tr("Residuals"),
+                    lambda: SideBySide(Residuals(host), Progress(timeline)),
+                ),
+                "draws": (tr("Draws"), lambda: SideBySide(DrawSpace(timeline), Progress(timeline))),
+                "methods": (tr("All methods"), Methods),
+            }
+        )
+        self.pages.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Ignored)
+        self.pages.setMinimumHeight(round(180 * theme().scale))
+        self.column.addWidget(self.picture, 7)
+        self.column.addWidget(self.timeline)
+        self.column.addWidget(self.pages, 3)
+        self._every_method = self.pages.strip.findChild(QToolButton, "page.methods")
+        assert self._every_method is not None
+        self._every_method.toggled.connect(self._redraw)
+        timeline.moved.connect(self._redraw)
+
+    def draw(self, result: LinesResult) -> None:
+        self.result = result
+        trace = result.fits[0].trace if result.fits else None
+        self.timeline.set_count(len(trace) + 1 if trace else 1)
+        note = verdict(result)
+        self.verdict.setVisible(note is not None)
+        if note is not None and note.text != self.verdict.text():
+            self.verdict.setText(note.text)
+            self.verdict.setStyleSheet(f"color: {getattr(theme(), note.level)}")
+        self._redraw()
+
+    def _redraw(self) -> None:
+        if (result := self.result) is None or self._every_method is None:
+            return
+        trace, draw = result.fits[0].trace if result.fits else None, self.timeline.position
+        if trace is None or draw == len(trace):
+            self.picture.show_fits(result, self._every_method.isChecked())
+            caption = tr("Final fit after {count:,} draws", count=len(trace)) if trace else ""
+        else:
+            self.picture.show_draw(result, draw)
+            caption = tr(
+                "Draw {draw:,}: {count:,} inliers, best {best:,}",
+                draw=draw + 1,
+                count=trace.counts[draw],
+                best=trace.counts[max(trace.leaders[draw], 0)],
+            )
+        self.timeline.set_caption(caption)
+        self.pages.draw(result)
+
+
+VIEW = LinesView

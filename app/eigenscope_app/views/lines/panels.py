@@ -1,0 +1,217 @@
+"""The small plots and the table under the picture."""
+
+import math
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QLabel, QWidget
+
+from eigenscope.arrays import Floats, Indices
+from eigenscope.consensus.fit import Trace
+from eigenscope.consensus.line import Line
+from eigenscope.labs.lines.result import LinesResult
+from eigenscope.labs.lines.summary import error_title
+from eigenscope.labs.result import format_value
+from eigenscope.text import tr
+from eigenscope_app.theme import theme
+from eigenscope_app.views.base import Host
+from eigenscope_app.views.lines.picture import method_color
+from eigenscope_app.widgets.histogram import Bars, Marker
+from eigenscope_app.widgets.legend import Legend, Swatch
+from eigenscope_app.widgets.plot import Plot, pen
+from eigenscope_app.widgets.timeline import Timeline
+from eigenscope_app.widgets.toolstrip import plain_label
+
+_MOST_DRAWS_SHOWN = 1000
+_NEAR_BEST = 0.8
+
+
+class SideBySide(QWidget):
+    def __init__(self, *plots: Any) -> None:
+        super().__init__()
+        self.plots = plots
+        row = QHBoxLayout(self)
+        row.setContentsMargins(0, 0, 0, 0)
+        for plot in plots:
+            row.addWidget(plot, 1)
+
+    def draw(self, result: LinesResult) -> None:
+        for plot in self.plots:
+            plot.draw(result)
+
+
+class Residuals(Plot):
+    """Distances from the model, with the threshold to drag."""
+
+    def __init__(self, host: Host) -> None:
+        super().__init__(x=tr("Distance from the model"), y=tr("Points"), zoom=False)
+        colors = theme()
+        self.bars = self.add(Bars(colors.inlier))
+        self.marker = self.add(Marker(host, lambda at: host.set_params(threshold=at)), 1, False)
+        self.marker.sigPositionChangeFinished.connect(self._frame)
+        self._rgb = np.array([QColor(c).getRgb()[:3] for c in (colors.outlier, colors.inlier)])  # type: ignore[index]
+
+    def draw(self, result: LinesResult) -> None:
+        threshold = result.fits[0].threshold if result.fits else math.inf
+        edges, counts = result.histogram or (np.arange(2.0), np.zeros(1))
+        self.bars.set_bins(edges, counts, self._rgb[(edges[1:] <= threshold * 1.001).astype(int)])
+        self.marker.setVisible(threshold < math.inf)
+        self.set_legend(
+            [Swatch(tr("Threshold: drag it"), theme().text, "line")] * (threshold < math.inf)
+        )
+        self.box.setYRange(0, 1.05 * max(counts.max(), 1), padding=0)
+        if not self.marker.moving:  # or the axis would slide away under the pointer
+            self._frame()
+            if threshold < math.inf:
+                self.marker.show_value(threshold)
+
+    def _frame(self) -> None:
+        reach = self.bars.edges[-1]
+        self.box.setXRange(0, reach, padding=0)
+        self.marker.setBounds((reach / 1000, reach))
+
+
+class _DrawPlot(Plot):
+    """One dot for each draw up to the timeline's position. A click on a dot goes to that draw."""
+
+    def __init__(self, timeline: Timeline, x: str = "", y: str = "") -> None:
+        super().__init__(x=x, y=y, zoom=False)
+        self._timeline = timeline
+        self.poor = self.add_points(theme().neutral, 5, alpha=0.7)
+        self.good = self.add_points(theme().inlier, 5, z=1)
+        self.current = self.add_points(theme().highlight, 13, alpha=0, z=3)
+        self.current.setPen(pen(theme().highlight, 2))
+        for dots in self.poor, self.good:
+            dots.sigClicked.connect(lambda _, spots, *__: timeline.go(int(spots[0].data())))
+        self.box.disableAutoRange()
+
+    def _scatter(self, trace: Trace[Any], place: Callable[[Indices], Floats]) -> Indices:
+        """Returns the draws shown. `place` gives their positions (2, k)."""
+        position = self._timeline.position
+        draws = np.arange(0, min(position + 1, len(trace)), 1 + len(trace) // _MOST_DRAWS_SHOWN)
+        draws = draws[~np.isnan(trace.vectors[draws, 0])]
+        good = trace.counts[draws] >= _NEAR_BEST * trace.counts.max()
+        for dots, own in (self.poor, draws[~good]), (self.good, draws[good]):
+            dots.setData(*place(own), data=own)
+        self.current.setData(*place(draws[:0] if position >= len(trace) else np.array([position])))
+        return draws
+
+    def _trace(self, result: LinesResult) -> Trace[Any] | None:
+        trace = result.fits[0].trace if result.fits else None
+        self.setVisible(trace is not None)
+        return trace
+
+
+class Progress(_DrawPlot):
+    """Each draw's inliers, and those of the best so far."""
+
+    def __init__(self, timeline: Timeline) -> None:
+        super().__init__(timeline, tr("Draw"), tr("Inliers"))
+        self.best = self.add_curve(theme().model, 2, z=2)
+        self.set_legend([Swatch(tr("Best so far"), theme().model, "line"), *_draw_keys()[:1]])
+
+    def draw(self, result: LinesResult) -> None:
+        if (trace := self._trace(result)) is None:
+            return
+        self._scatter(trace, lambda draws: np.array([draws + 1, trace.counts[draws]], float))
+        end = min(self._timeline.position + 1, len(trace))
+        leaders = np.unique(trace.leaders[:end])
+        leaders = leaders[leaders >= 0]
+        steps = np.repeat(np.append(leaders + 1, end), 2)[1:-1]
+        self.best.setData(steps, np.repeat(trace.counts[leaders], 2))
+        self.box.setRange(
+            xRange=(0, len(trace) + 1), yRange=(0, 1.1 * trace.counts.max()), padding=0
+        )
+
+
+class DrawSpace(_DrawPlot):
+    """Draws as points: a line's angle and offset, or a circle's centre. Good ones cluster."""
+
+    def __init__(self, timeline: Timeline) -> None:
+        super().__init__(timeline)
+        self.final = self.add_points(theme().model, 14, "+", z=2)
+        self.set_legend([*_draw_keys(), Swatch(tr("Final fit"), theme().model, "cross")])
+
+    def draw(self, result: LinesResult) -> None:
+        if (trace := self._trace(result)) is None:
+            return
+        model, frame, bounds = result.fits[0].model, trace.frame, result.points.bounds
+        if not isinstance(model, Line):
+            self.set_labels(tr("Centre x"), tr("Centre y"))
+            self._scatter(trace, lambda at: (trace.vectors[at, :2] * frame.scale + frame.origin).T)
+            self.final.setData(*model.center[:, None])
+            self.box.setRange(xRange=bounds[:, 0], yRange=bounds[:, 1], padding=0.1)
+            return
+        angle = math.degrees(math.atan2(model.direction[1], model.direction[0]))
+
+        def place(draws: Indices) -> Floats:
+            """Angles are taken within 90° of the fit's, so that its cluster is never cut in two."""
+            normals, offsets = trace.vectors[draws, :2], trace.vectors[draws, 2]
+            side = np.where(normals @ model.normal < 0, -1, 1)
+            turn = np.arcsin(np.clip(-side * (normals @ model.direction), -1, 1))
+            return np.array([angle + np.degrees(turn), -side * offsets * frame.scale])
+
+        self.set_labels(tr("Angle (°)"), tr("Offset"))
+        self._scatter(trace, place)
+        self.final.setData([angle], [-model.distances(frame.origin)])
+        reach = math.hypot(*np.ptp(bounds, axis=0)) / 2
+        self.box.setRange(xRange=(angle - 90, angle + 90), yRange=(-reach, reach), padding=0.02)
+
+
+def _draw_keys() -> list[Swatch]:
+    return [Swatch(tr("Good draws"), theme().inlier), Swatch(tr("Poor draws"), theme().neutral)]
+
+
+class Methods(QWidget):
+    """Every method's equation, error and time."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._grid = QGridLayout(self)
+        self._grid.setContentsMargins(8, 0, 16, 8)
+        self._grid.setHorizontalSpacing(16)
+        self._grid.setVerticalSpacing(0)
+        self._grid.setColumnStretch(1, 1)
+        self._heads = self._cells(0, "muted")
+        self.rows: list[tuple[Legend, list[QLabel]]] = []
+
+    def draw(self, result: LinesResult) -> None:
+        deviation = tr("Deviation") if result.truth is not None else ""
+        for head, text in zip(
+            self._heads,
+            (tr("Equation"), error_title(result), deviation, tr("Time (ms)")),
+            strict=True,
+        ):
+            head.setText(text)
+        while len(self.rows) < len(result.entrants):
+            key = Legend()
+            self._grid.addWidget(key, len(self.rows) + 1, 0, Qt.AlignmentFlag.AlignVCenter)
+            self.rows.append((key, self._cells(len(self.rows) + 1, "")))
+        metrics = self.fontMetrics()
+        widest = max(metrics.horizontalAdvance(entrant.label) for entrant in result.entrants)
+        self._grid.setColumnMinimumWidth(0, widest + 2 * metrics.height())
+        for index, (key, cells) in enumerate(self.rows):
+            for widget in key, *cells:
+                widget.setVisible(index < len(result.entrants))
+        for (key, cells), entrant in zip(self.rows, result.entrants, strict=False):
+            key.set_swatches([Swatch(entrant.label, method_color(entrant.method), "line")])
+            values = (entrant.equation, entrant.error, deviation and entrant.spread)
+            texts = [
+                *(format_value(value, ".3g") for value in values),
+                f"{entrant.seconds * 1e3:.2f}",
+            ]
+            for cell, text in zip(cells, texts, strict=True):
+                cell.setText(text)
+
+    def _cells(self, row: int, role: str) -> list[QLabel]:
+        cells = [plain_label(role=role) for _ in range(4)]
+        cells[0].setMinimumWidth(1)
+        for column, cell in enumerate(cells, 1):
+            cell.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+            if column > 1:
+                cell.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+            self._grid.addWidget(cell, row, column)
+        return cells

@@ -1,0 +1,74 @@
+"""How often RANSAC succeeds, against what the formula promises."""
+
+import numpy as np
+
+from eigenscope import tasks
+from eigenscope.consensus.draws import draws_needed
+from eigenscope.consensus.engine import find_model
+from eigenscope.consensus.fit import Search
+from eigenscope.labs.lines import LinesParams
+from eigenscope.labs.lines.stages import SHAPES, gather
+from eigenscope.labs.result import Chart, Column, Listing, Note, Report, Series
+from eigenscope.labs.setup import Setup
+from eigenscope.text import tr
+
+_SEEDS = 400
+_MOST_POINTS, _MOST_DRAWS = 2000, 2000
+_GOOD_ENOUGH = 0.9  # of the inliers that a thorough search finds
+
+
+def success(setup: Setup[LinesParams]) -> Report:
+    p, shape = setup.params, SHAPES[setup.params.model]
+    xy = gather(setup)[0].xy
+    if len(xy) > _MOST_POINTS:
+        xy = xy[np.random.default_rng(p.seed).choice(len(xy), _MOST_POINTS, replace=False)]
+    thorough = find_model(shape, xy, Search(p.threshold, seed=p.seed)).accepted()
+    inliers = np.count_nonzero(thorough.inliers)
+    share = inliers / (len(xy) - thorough.skipped)
+    draws = int(np.clip(2 * draws_needed(share, shape.sample_size, 0.99), 10, _MOST_DRAWS))
+
+    clean, found = np.zeros(draws), np.zeros(draws)
+    for run in range(_SEEDS):
+        tasks.progress(tr("Trying seeds"), run / _SEEDS)
+        search = Search(thorough.threshold, draws, 1, p.seed + run, True, refit=False, trace=True)
+        trace = find_model(shape, xy, search).trace
+        assert trace is not None
+        clean += np.maximum.accumulate(thorough.inliers[trace.samples].all(axis=1))
+        found += np.maximum.accumulate(trace.counts >= _GOOD_ENOUGH * inliers)
+
+    steps = np.arange(1, draws + 1)
+    rates = 100 * np.array(
+        [1 - (1 - share**shape.sample_size) ** steps, clean / _SEEDS, found / _SEEDS]
+    )
+    x, (formula, drew, reached) = steps.tolist(), rates.tolist()
+    series = (
+        Series(tr("Formula: 1 − (1 − wˢ)ᵏ"), x, formula, style="dash"),
+        Series(tr("Drew inliers alone"), x, drew, style="line"),
+        Series(tr("Reached 90% of the inliers"), x, reached, style="line"),
+    )
+    columns = (
+        Column("draws", tr("Draws")),
+        Column("formula", tr("Formula"), "%", ".1f"),
+        Column("clean", series[1].label, "%", ".1f"),
+        Column("found", series[2].label, "%", ".1f"),
+    )
+    shown = np.unique(np.geomspace(1, draws, 8).round().astype(int)) - 1
+    note = tr(
+        "{seeds} seeds, with w = {share:.2f} and s = {size}. A sample of noisy inliers can still "
+        "give a poor model, which the formula does not know.",
+        seeds=_SEEDS,
+        share=share,
+        size=shape.sample_size,
+    )
+    return Report(
+        (Chart(tr("Success rate"), tr("Draws"), tr("Runs that succeeded (%)"), series),),
+        (
+            Listing(
+                "success",
+                tr("Success rate"),
+                columns,
+                [(x[i], *rates[:, i].tolist()) for i in shown],
+            ),
+        ),
+        (Note(note),),
+    )

@@ -1,0 +1,141 @@
+"""The figures, listings and notes of a result."""
+
+import math
+
+import numpy as np
+
+from eigenscope.consensus.circle import Circle
+from eigenscope.consensus.draws import draws_needed
+from eigenscope.labs.lines import CONSENSUS, LinesParams
+from eigenscope.labs.lines.result import LinesResult, Model, digits_needed
+from eigenscope.labs.result import Column, Figure, Listing, Note
+from eigenscope.labs.setup import Setup
+from eigenscope.text import tr
+
+
+def figures(result: LinesResult) -> tuple[Figure, ...]:
+    if not result.fits:
+        return ()
+    fit, generated = result.fits[0], result.truth is not None
+    own = next(entrant for entrant in result.entrants if entrant.method == result.method)
+    rival = result.entrants[0]
+    form = f".{digits_needed(result.points.bounds) + 1}g"
+    shown = [
+        Figure(key, label, value, format=form, lead=not generated and "center" not in key)
+        for key, label, value in _coefficients(fit.model)
+    ]
+    shown.insert(0, Figure("equation", tr("Equation"), own.equation))
+    if generated:
+        shown += [
+            Figure("error", tr("Error"), own.error, format=".3g", lead=True),
+            Figure(
+                "least_squares_error",
+                tr("Least-squares error"),
+                rival.error,
+                format=".3g",
+                lead=True,
+            ),
+            Figure("error_deviation", tr("Deviation of the error"), own.spread, format=".3g"),
+        ]
+    inliers = sum(int(np.count_nonzero(each.inliers)) for each in result.fits)
+    shown += [
+        Figure("inliers", tr("Inliers"), inliers, lead=True),
+        Figure("rms", tr("RMS of the inliers"), fit.rms),
+    ]
+    if fit.trace is not None:
+        share = np.count_nonzero(fit.inliers) / (len(fit.inliers) - fit.skipped)
+        needed = draws_needed(share, fit.trace.shape.sample_size, 0.99)
+        shown += [
+            Figure("threshold", tr("Threshold"), fit.threshold),
+            Figure("iterations", tr("Draws made"), fit.iterations),
+            Figure("draws_needed", tr("Draws for 99% success"), needed if share else None),
+        ]
+    if len(result.fits) > 1:
+        shown.append(Figure("models", tr("Models"), len(result.fits)))
+    if fit.skipped:
+        shown.append(Figure("skipped", tr("Rows left out"), fit.skipped))
+    return (*shown, Figure("time", tr("Time"), own.seconds * 1e3, "ms", ".3g", timing=True))
+
+
+def listings(result: LinesResult) -> tuple[Listing, ...]:
+    if not result.fits:
+        return ()
+    form = f".{digits_needed(result.points.bounds)}g"
+    columns = [
+        Column(key, label, format=form) for key, label, _ in _coefficients(result.fits[0].model)
+    ]
+    methods = Listing(
+        "methods",
+        tr("Methods"),
+        (
+            Column("method", tr("Method")),
+            *columns,
+            Column("error", error_title(result), format=".3g"),
+        ),
+        [(e.label, *_values(e.model), e.error) for e in result.entrants if e.model is not None],
+    )
+    if len(result.fits) == 1:
+        return (methods,)
+    models = Listing(
+        "models",
+        tr("Models"),
+        (Column("model", "#"), *columns, Column("inliers", tr("Inliers"))),
+        [(n, *_values(fit.model), int(fit.inliers.sum())) for n, fit in enumerate(result.fits, 1)],
+    )
+    if not result.segments:
+        return (models,)
+    ends = [Column(name, name, format=form) for name in ("x1", "y1", "x2", "y2")]
+    rows = [(n, *each.ravel().tolist()) for n, own in enumerate(result.segments, 1) for each in own]
+    return models, Listing("segments", tr("Segments"), (Column("model", "#"), *ends), rows)
+
+
+def notes(result: LinesResult, setup: Setup[LinesParams]) -> tuple[Note, ...]:
+    said = []
+    if result.fits and result.fits[0].weak and result.no_model is None:
+        said.append(Note(result.fits[0].reason, "warning"))
+    if result.truth is not None:
+        said.append(Note(tr("An error is the mean absolute difference from the true model.")))
+        if setup.params.noise_kind == "classic" and setup.params.noise:
+            said.append(
+                Note(
+                    tr(
+                        "This noise has a mean of −{bias:.3g}, so every honest fit is off by about "
+                        "that much. Zero-mean noise is under More.",
+                        bias=setup.params.noise * math.sqrt(12) * 3 / 14,
+                    )
+                )
+            )
+    return tuple(said)
+
+
+def verdict(result: LinesResult) -> Note | None:
+    """What to say beside the picture."""
+    if result.no_model is not None:
+        return Note(tr("No reliable model. {reason}", reason=result.no_model), "danger")
+    if result.method not in CONSENSUS:
+        return None
+    if result.fits[0].weak:
+        return Note(tr("Weak fit. {reason}", reason=result.fits[0].reason), "warning")
+    return Note(tr("The consensus is better than chance."), "good")
+
+
+def error_title(result: LinesResult) -> str:
+    return tr("Error") if result.truth is not None else tr("RMS")
+
+
+def _coefficients(model: Model) -> list[tuple[str, str, float | None]]:
+    if isinstance(model, Circle):
+        return [
+            ("center_x", tr("Centre x"), float(model.center[0])),
+            ("center_y", tr("Centre y"), float(model.center[1])),
+            ("radius", tr("Radius"), model.radius),
+        ]
+    vertical = math.isinf(model.slope)
+    return [
+        ("slope", tr("Slope"), None if vertical else model.slope),
+        ("intercept", tr("Intercept"), None if vertical else model.intercept),
+    ]
+
+
+def _values(model: Model) -> list[float | None]:
+    return [value for *_, value in _coefficients(model)]

@@ -1,0 +1,121 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+import eigenscope as es
+from eigenscope.labs.lines import LAB, LinesParams
+from eigenscope.labs.setup import File, Input, Setup
+from eigenscope.tasks import Task
+
+
+def run(sample, **params):
+    return LAB.run(LAB.start(sample).with_params(**params))
+
+
+def run_text(text, **params):
+    return LAB.run(Setup("lines", Input(text=text), LinesParams(**params)))
+
+
+def as_text(xy, header="x,y"):
+    return "\n".join([header, *(",".join(map(repr, row)) for row in xy.tolist())])
+
+
+def test_the_classic_experiment_is_as_published():
+    result = run("classic")
+    x, y = result.points.xy[:100].T
+    noise = y - (2.5 * x + 100)
+    assert x.tolist() == list(range(100)) and len(result.points.xy) == 105
+    assert -50 <= noise.min() < -47 and 17 < noise.max() <= 20
+    expected = es.fit_line(result.points.xy, "textbook", threshold=30, iterations=50, confidence=1)
+    assert np.array_equal(result.fits[0].inliers, expected.inliers)
+    differences = expected.model.slope * x + expected.model.intercept - (2.5 * x + 100)
+    assert result.values["error"] == pytest.approx(np.abs(differences).mean())
+    assert result.values["error_deviation"] == pytest.approx(differences.std())
+    assert result.values["iterations"] == 50
+    assert any("−15" in note.text for note in result.notes)
+    centred = run("classic-0", noise_kind="uniform", points=5000).entrants[0]
+    assert centred.error < 1 < 14 < run("classic-0", points=5000).entrants[0].error < 16
+
+
+@pytest.mark.parametrize(
+    "sample", ["outliers-50", "outliers-80", "leverage", "vertical", "two-lines", "circle"]
+)
+def test_ransac_holds_where_least_squares_fails(sample):
+    result = run(sample)
+    assert result.no_model is None
+    assert result.values["error"] < min(1.5, result.values["least_squares_error"] / 5)
+
+
+def test_leverage_breaks_the_methods_in_the_order_that_the_lesson_says():
+    def failed(outliers):
+        return [e.method for e in run("leverage", outliers=outliers).entrants if e.error > 10]
+
+    assert failed(0) == []
+    assert failed(25) == ["ols", "tls", "huber"]
+    assert failed(80) == ["ols", "tls", "huber", "theil-sen"]
+
+
+def test_noise_keeps_its_best_candidate_with_the_reason():
+    result = run("noise")
+    assert "chance" in result.no_model and result.fits[0].inliers.any()
+    chosen = run("noise", threshold=5)
+    assert chosen.no_model is None and chosen.notes[0].level == "warning"
+
+
+def test_the_stars_need_no_tuning(data):
+    stars = Input(files=(File.at(data / "tables" / "starsCYG.csv"),))
+    result = LAB.run(Setup("lines", stars, LinesParams()))
+    assert result.values["slope"] > 0 and result.axis_names == ("log.Te", "log.light")
+    assert result.entrants[0].equation == "y = −0.4133x + 6.793"
+
+
+def test_survey_coordinates_keep_their_digits_and_columns_can_be_chosen():
+    east = 500_000 + np.arange(40.0)
+    table = np.column_stack([np.arange(40), east, 5e6 + 0.123456789 * (east - 500_000)])
+    text = as_text(table, "id,easting,northing")
+    slope, intercept = run_text(text).values["equation"].removeprefix("y = ").split("x + ")
+    assert float(slope) * east + float(intercept) == pytest.approx(table[:, 2], abs=0.005)
+    assert run_text(text, x="northing").axis_names == ("northing", "easting")
+    assert run_text(text, y="id").values["slope"] == pytest.approx(1)
+    with pytest.raises(es.InputError, match="no numeric column"):
+        run_text(text, x="height")
+
+
+def test_tables_that_cannot_give_a_line():
+    with pytest.raises(es.InputError):
+        LAB.load(Input(text="x\n1\n2\n3"))
+    with pytest.raises(es.InputError, match="at least 2 points"):
+        run_text("x,y\n1,2")
+    assert "identical" in run_text("x,y\n1,2\n1,2\n1,2").no_model
+
+
+def test_erasing_every_point_leaves_a_result_to_edit():
+    setup = LAB.start()
+    erased = replace(setup.input, edits=(LAB.run(setup).points.delete(range(105)),))
+    result = LAB.run(replace(setup, input=erased))
+    assert "at least 2 points" in result.no_model and not result.fits
+
+
+def test_exported_points_line_up_with_the_input(tmp_path):
+    result = run("two-lines")
+    result.exports()[0].write(tmp_path / "points.csv")
+    x, y, inlier, model, residual = es.read_table(tmp_path / "points.csv").values.T
+    assert np.array_equal(np.column_stack([x, y]), result.points.xy)
+    for number, fit in enumerate(result.fits, 1):
+        assert np.array_equal(model == number, fit.inliers)
+        assert np.abs(residual[fit.inliers]).max() <= fit.threshold
+    assert inlier.sum() == result.values["inliers"]
+
+
+def test_a_drag_on_many_points_hurries_only_the_rivals():
+    setup = LAB.start("million").with_params(points=20_000, outliers=30_000)
+    quick, full = Task(dragging=True).run(lambda: LAB.run(setup)), LAB.run(setup)
+    assert quick.preview and not full.preview
+    assert quick.fits[0] is full.fits[0]
+
+
+def test_the_success_rate_follows_the_formula():
+    formula, clean, found = LAB.study("success", LAB.start("outliers-50")).charts[0].series
+    assert clean.y == pytest.approx(formula.y, abs=7)
+    assert found.y[0] < clean.y[0] and found.y[-1] > 90
