@@ -2,8 +2,8 @@
 
 import copy
 import math
+import re
 import struct
-from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import IO, Any
@@ -16,10 +16,10 @@ from eigenscope.errors import InputError
 from eigenscope.files import degrees
 from eigenscope.files.cloud import COLOR_NAMES, Cloud
 from eigenscope.files.reading import report, require_memory, require_records, unique_names
-from eigenscope.files.records import gather, make_cloud, narrow, numeric_fields, report_writing
+from eigenscope.files.records import narrow, numeric_fields, report_writing
 from eigenscope.text import tr
 
-_BLOCK_POINTS = 1 << 15
+_BLOCK_POINTS = 1 << 13
 _LAZ_BLOCK_POINTS = 400_000  # several LAZ chunks, which are decompressed in parallel
 _COARSEST_STEP = 1e-4
 _STEPS = 2**31 - 2  # on each side of the offset
@@ -32,10 +32,10 @@ def read(path: Path) -> Cloud:
         stream.seek(0)
         with laspy.open(stream, closefd=False) as reader:
             header = reader.header
-            require_memory(header.point_count * (24 + header.point_format.size))
-            points, fields = gather(_blocks(reader), header.point_count)
+            require_memory(header.point_count * (34 + header.point_format.size))
+            points, records = _read_points(reader, stream)
     crs = _coordinate_system(header)
-    cloud = make_cloud(points, fields, crs=crs and crs.to_wkt(), las_header=header)
+    cloud = Cloud(points, _fields(records, header), crs=crs and crs.to_wkt(), las_header=header)
     if not len(cloud):
         return cloud
     if crs is not None and crs.is_geographic and _within_globe(header):
@@ -83,16 +83,45 @@ def _check_chunk_table(stream: IO[bytes], start: int, size: int) -> None:
         raise InputError(tr("The compressed points are damaged."))
 
 
-def _blocks(reader: Any) -> Iterator[dict[str, Array]]:
-    header = reader.header
-    names = [name for name in header.point_format.dimension_names if name not in ("X", "Y", "Z")]
+def _read_points(reader: Any, stream: IO[bytes]) -> tuple[Floats, Array]:
+    """Coordinates and raw records. Each block is scaled while it is still in the cache."""
+    header, count = reader.header, reader.header.point_count
+    records, points = np.empty(count, header.point_format.dtype()), np.empty((count, 3))
     step = _LAZ_BLOCK_POINTS if header.are_points_compressed else _BLOCK_POINTS
-    for records in reader.chunk_iterator(step):
-        report(reader.points_read / header.point_count)
-        block = {axis: np.asarray(records[axis]) for axis in "xyz"}
-        for name in names:
-            block.update(_dimension_fields(name, np.asarray(records[name])))
-        yield block
+    offsets = np.tile(header.offsets, (min(step, count), 1))
+    if not np.isfinite([header.scales * _STEPS, header.offsets]).all() or not header.scales.all():
+        raise InputError(tr("The header's scales or offsets are damaged."))
+    stream.seek(header.offset_to_point_data)
+    for start in range(0, count, step):
+        report(start / count)
+        block, xyz = records[start : start + step], points[start : start + step]
+        if header.are_points_compressed:
+            block.view(np.uint8)[:] = reader.read_points(step).array.view(np.uint8)
+        else:
+            found = stream.readinto(block.view(np.uint8))  # type: ignore[attr-defined]
+            if found < block.nbytes:
+                require_records(start + found // block.itemsize, count)
+        for axis, name in enumerate("XYZ"):
+            np.multiply(block[name], header.scales[axis], out=xyz[:, axis])
+        xyz += offsets[: len(xyz)]
+    return points, records
+
+
+def _fields(records: Array, header: Any) -> dict[str, Array]:
+    """Views of the records where possible; flags are unpacked and scaled extras applied."""
+    whole = laspy.PackedPointRecord(records, header.point_format)
+    packed = laspy.point.dims.COMPOSED_FIELDS[header.point_format.id]
+    fields = {}
+    for name in records.dtype.names[3:]:  # type: ignore[index]
+        report(None)
+        if name in packed:
+            byte = records[name].copy()
+            for flag in packed[name]:
+                fields[flag.name] = byte & flag.mask
+                fields[flag.name] //= flag.mask & -flag.mask
+        else:
+            fields.update(_dimension_fields(name, np.asarray(whole[name])))
+    return fields
 
 
 def _dimension_fields(name: str, values: Array) -> dict[str, Array]:
@@ -221,7 +250,8 @@ def _assign_dimensions(header: Any, fields: dict[str, Array]) -> dict[str, Array
         *header.point_format.dtype().names,
     ]
     taken = list(dict.fromkeys([*taken, *laspy.point.dims.OLD_LASPY_NAMES]))
-    short = [name.encode()[:32].decode(errors="ignore") or "field" for name in fields]
+    plain = (re.sub("[:\0]", "_", name) for name in fields)  # laspy cannot write a colon
+    short = [name.encode()[:32].decode(errors="ignore") or "field" for name in plain]
     if len(set(short)) < len(short):
         short = [name.encode()[:28].decode(errors="ignore") for name in short]
     extras = dict(zip(unique_names(taken + short)[len(taken) :], fields.values(), strict=True))

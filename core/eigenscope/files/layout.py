@@ -1,6 +1,7 @@
 """Working out a table's separator, header and columns from its first rows."""
 
 import csv
+import math
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -15,7 +16,8 @@ from eigenscope.text import tr
 SEPARATORS = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ",", "space": " "}
 Row = tuple[int, list[str]]  # the line's number and its cells
 
-_COMMENT = re.compile(r"\s*(?:#+(?![A-Z/0]+[!?]|N/A|NV\b)|//|%(?!\w*[,;\t]))\s*")
+# Spreadsheet errors such as #N/A, and labels such as #12, are no comments.
+_COMMENT = re.compile(r"(?:#(?![A-Z/0]+[!?]|N/A|NV$|\d+$)#*|//|%+(?:\s|$))\s*")
 _UNIT = re.compile(r"[(\[].*[)\]]|[kcdmµun]?(?:m|g|s|l|V|A|N|Pa|Hz)|ft|in|deg|rad|°.?|%|-|")
 _IDENTIFIER = re.compile(
     r"(?:point|pt|sample|row|obs)?[ _]?(?:id|no|nr|num|number|index|idx|name|#)\.?|p|pt|point|pnt"
@@ -78,7 +80,7 @@ def find_separator(lines: Sequence[str]) -> str:
     if declared := re.fullmatch(r'"?sep=(.)"?\s*', lines[0] if lines else ""):  # Excel's hint
         return declared[1]
     lines = [line for line in lines if re.search(r"\d", line)]
-    lines = [line for line in lines if not is_comment(line)] or lines
+    lines = [line for line in lines if not is_comment(line.lstrip())] or lines
     lines = lines[-max(3, min(60, 20_000 // max(map(len, lines), default=1))) :]
     numbers = {}
     for separator in SEPARATORS.values():
@@ -118,8 +120,6 @@ def find_shape(rows: list[Row], separator: str | None) -> Shape:
     blank = separator == " "
     body = [(line, cells) for line, cells in rows if not is_comment(cells[0])]
     kinds = {line: "".join(map(classify, cells)) for line, cells in body}
-    if not any("n" in kind for kind in kinds.values()):  # labels such as #1 are no comments
-        body, kinds = rows, {line: "".join(map(classify, cells)) for line, cells in rows}
     if blank and len({len(kind) for kind in kinds.values() if "n" in kind}) > 1:
         kinds = {line: re.sub("t+", "t", kind) for line, kind in kinds.items()}
     data = [kind for kind in kinds.values() if "n" in kind]
@@ -134,13 +134,14 @@ def find_shape(rows: list[Row], separator: str | None) -> Shape:
     if not filled:
         raise InputError(tr("It holds no rows of numbers."))
     start = _first_data_row([kinds[line] for line, _ in body], filled, width, blank)
-    if _is_numbered_header(body[start : start + 20], filled):
-        start += 1
+    for first in (start, start - 1):
+        if first >= 0 and _is_numbered_header(body[first : first + 20], filled):
+            start = first + 1
+            break
     above = [cells for line, cells in rows if line < body[start][0]]
     header = _find_header(above, filled, width, separator)
-    width = max(width, len(header), *(len(kind) for kind in data[start:] if not blank), 0)
-    if header:
-        width = max(len(numeric), len(header))
+    # Rows may leave out empty cells at their ends, as long as the header names those columns.
+    width = max(width, len(header))
     titles = [*header, *[""] * (width - len(header))]
     names = unique_names(title or f"col{index + 1}" for index, title in enumerate(titles))
     numeric += [True] * (width - len(numeric))
@@ -152,21 +153,27 @@ def find_shape(rows: list[Row], separator: str | None) -> Shape:
 
 
 def _first_data_row(kinds: list[str], filled: list[int], width: int, blank: bool) -> int:
-    """The first row that is mostly numbers, or the sparser rows of the same table above it."""
+    """The first row that is mostly numbers, or the flawed rows of the same table just above it."""
     marks = ["".join(kind[index : index + 1] for index in filled) for kind in kinds]
-    full = (
+
+    def is_heading(row: int) -> bool:
+        return row >= 0 and 2 * marks[row].count("t") > len(filled) and "n" not in marks[row]
+
+    def belongs(row: int) -> bool:
+        numbers, texts = marks[row].count("n"), marks[row].count("t")
+        if len(kinds[row]) < width or (blank and texts and len(kinds[row]) > width):
+            return is_heading(row - 1) and numbers > 0 and not texts
+        if not numbers:
+            return not texts and any(map(is_heading, range(max(row - 20, 0), row)))
+        return numbers > texts or is_heading(row - 1)
+
+    sound = (
         row
         for row, mark in enumerate(marks)
-        if 2 * mark.count("n") > len(filled) and (not blank or len(kinds[row]) > filled[-1])
+        if "t" not in mark and 2 * mark.count("n") > len(filled) and len(mark) == len(filled)
     )
-    start = next(full, next(row for row, mark in enumerate(marks) if "n" in mark))
-    # Text over a column of numbers heads it, even if the other headings are numbers.
-    if "t" in marks[start] and start + 1 < len(marks) and "t" not in "".join(marks[start + 1 :]):
-        if marks[start][0] == "t" and len(filled) > 3:
-            return start + 1
-    while start and "t" not in marks[start - 1] and len(kinds[start - 1]) >= width:
-        if "n" not in marks[start - 1]:
-            break
+    start = next(sound, next(row for row, mark in enumerate(marks) if "n" in mark))
+    while start and belongs(start - 1):
         start -= 1
     return start
 
@@ -174,15 +181,23 @@ def _first_data_row(kinds: list[str], filled: list[int], width: int, blank: bool
 def _is_numbered_header(rows: list[Row], filled: list[int]) -> bool:
     """Whether years, wavelengths or 0, 1, 2... head the columns."""
 
-    def counts_up(cells: list[str]) -> bool:
+    def rises(cells: list[str]) -> tuple[list[float], set[float]]:
         values = [parse_number(cells[index], ".") for index in filled if index < len(cells)]
-        known = [value for value in values if value is not None and value == value]
+        known = [value for value in values if value is not None and not math.isnan(value)]
         steps = {round(after - before, 6) for before, after in pairwise(known)}
-        corner = not cells[0] and all(other[0] for _, other in rows[1:])
-        least = 2 if corner else 3 if filled[0] and min(known, default=0) > 1000 else 6
-        return len(known) >= least and len(steps) == 1 and min(steps) > 0
+        return known, steps if min(steps, default=0) > 0 else set()
 
-    return len(rows) > 2 and counts_up(rows[0][1]) and not any(counts_up(c) for _, c in rows[1:])
+    first, others = rows[0][1], [cells for _, cells in rows[1:]]
+    values, steps = rises(first)
+    if len(others) < 2 or not steps:
+        return False
+    if len(steps) > 1:
+        return len(values) >= 10 and not any(rises(cells)[1] for cells in others)
+    corner = classify(first[0]) != "n" and all(classify(cells[0]) == "n" for cells in others)
+    corner |= not first[0] and all(cells[0] for cells in others)
+    years = filled[0] > 0 and 1800 < values[0] < values[-1] < 2200 and max(steps) % 1 == 0
+    enough = len(values) >= (2 if corner and values[0] == 0 else 3 if corner or years else 6)
+    return enough and not any(rises(cells)[1] == steps for cells in others)
 
 
 def _find_header(

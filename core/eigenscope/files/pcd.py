@@ -25,12 +25,15 @@ from eigenscope.files.records import (
     make_cloud,
     narrow,
     one_word,
+    write_lines,
     write_records,
 )
 from eigenscope.text import tr
 
 _KEYS = ("VERSION", "FIELDS", "SIZE", "TYPE", "COUNT", "WIDTH", "HEIGHT", "VIEWPOINT", "POINTS")
 _SHIFTS = {"red": 16, "green": 8, "blue": 0, "alpha": 24}
+_USUAL = {"TYPE": "F", "SIZE": "4", "COUNT": "1"}
+_NORMALS = ("normal_x", "normal_y", "normal_z")
 _LZF_BEST_RATIO = 88  # three bytes can stand for 264
 
 
@@ -89,9 +92,6 @@ def _record_type(header: dict[str, list[str]]) -> np.dtype:
     )
 
 
-_USUAL = {"TYPE": "F", "SIZE": "4", "COUNT": "1"}
-
-
 def _point_count(header: dict[str, list[str]]) -> int:
     if "POINTS" in header:
         return int(header["POINTS"][0])
@@ -139,16 +139,23 @@ def _color_bits(values: Array, is_text: bool) -> Array:
 
 
 def write(path: Path, cloud: Cloud) -> None:
-    """Binary. Coordinates are single precision, which every reader takes, if that is exact."""
-    fields = portable_fields(cloud, ("normal_x", "normal_y", "normal_z"))
+    """Binary if single precision holds the coordinates; else text.
+
+    Open3D reads binary doubles as zeros, but keeps every digit of text.
+    """
+    points = narrow(cloud.points, np.float32)
+    is_text = points.dtype != np.float32
+    fields = portable_fields(cloud, _NORMALS)
+    if not is_text:
+        fields |= {name: fields[name].astype(np.float32) for name in _NORMALS if name in fields}
     if cloud.colors is not None:
         has_alpha = "alpha" in fields and fields["alpha"].dtype == np.uint8
         channels = [*RGB, "alpha"] if has_alpha else RGB
-        bits = sum(fields.pop(name).astype(np.uint32) << _SHIFTS[name] for name in channels)
-        packed = np.asarray(bits)
-        fields = {**({"rgba": packed} if has_alpha else {"rgb": packed.view(np.float32)}), **fields}
-    names = unique_names(["x", "y", "z", *map(one_word, fields)])
-    points = narrow(cloud.points, np.float32)
+        bits = np.asarray(sum(fields.pop(c).astype(np.uint32) << _SHIFTS[c] for c in channels))
+        packed = bits if has_alpha or is_text else bits.view(np.float32)
+        fields = {"rgba" if has_alpha else "rgb": packed, **fields}
+    names = unique_names(["x", "y", "z", "_", *map(one_word, fields)])
+    names.remove("_")  # would mean padding
     columns = dict(zip(names, [*points.T, *fields.values()], strict=True))
     viewpoint = np.zeros(3) if cloud.scanner is None else np.asarray(cloud.scanner)
     header = {
@@ -161,9 +168,9 @@ def write(path: Path, cloud: Cloud) -> None:
         "HEIGHT": [1],
         "VIEWPOINT": [*viewpoint.tolist(), 1, 0, 0, 0],
         "POINTS": [len(cloud)],
-        "DATA": ["binary"],
+        "DATA": ["ascii" if is_text else "binary"],
     }
     with path.open("wb") as stream:
         for key, words in header.items():
             stream.write(f"{key} {' '.join(map(str, words))}\n".encode())
-        write_records(stream, columns)
+        (write_lines if is_text else write_records)(stream, columns)

@@ -1,8 +1,10 @@
 """Runs of points as binary records or as lines of numbers, which several formats share."""
 
+import os
 import re
 import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from itertools import islice
 from typing import IO, Any
 
@@ -23,6 +25,7 @@ from eigenscope.files.reading import (
 from eigenscope.text import tr
 
 BLOCK_LINES = 1 << 14
+KERNEL_BYTES = 1 << 22  # text that is long enough to be worth loading numba for
 
 
 def make_cloud(points: Floats, fields: Mapping[str, Array], **extras: Any) -> Cloud:
@@ -111,13 +114,35 @@ class Lines:
             lines = list(islice(self.stream, min(count - found, BLOCK_LINES)))
             if not lines:
                 require_records(found, count)
-            block = parse_numbers(
-                lines, range(self.number + 1, self.number + 1 + len(lines)), width
-            )
+            block = self._parse(lines, width)
             self.number += len(lines)
             if len(block):
                 found, width = found + len(block), block.shape[1]
                 yield block
+
+    def _parse(self, lines: list[Any], width: int | None) -> Floats:
+        if width and os.fstat(self.stream.fileno()).st_size > KERNEL_BYTES:
+            from eigenscope.files.digits import parse_rows
+
+            text = lines[0][:0].join(lines)
+            rows = parse_rows(text if isinstance(text, bytes) else text.encode(), " ", ".", width)
+            if rows is not None:
+                return rows.copy()
+        with suppress(ValueError):
+            rows = load_text(lines, ndmin=2)
+            if width in (None, rows.shape[1]):
+                return rows
+        found = []
+        for number, line in enumerate(lines, self.number + 1):
+            if text := _content(line):
+                try:  # programs that follow the locale write decimal commas
+                    found.append([float(word) for word in text.replace(",", ".").split()])
+                except ValueError:
+                    raise bad_line(number, text) from None
+                width = width or len(found[0])
+                if len(found[-1]) != width:
+                    raise bad_line(number, text)
+        return np.array(found)
 
     def blocks(self, dtype: np.dtype, count: int) -> Iterator[dict[str, Array]]:
         """Like `binary_blocks`. Every digit in the file is kept, whatever type was declared."""
@@ -135,27 +160,6 @@ class Lines:
 def _content(line: str | bytes) -> str:
     text = line if isinstance(line, str) else line.decode(errors="replace")
     return text.partition("#")[0].strip(" \t\r\n\0\x1a\ufeff")
-
-
-def parse_numbers(lines: Sequence[Any], numbers: Sequence[int], width: int | None) -> Floats:
-    """The rows of numbers in `lines`. A fault is reported under its line's entry in `numbers`."""
-    try:
-        rows = load_text(lines, ndmin=2)
-        if width in (None, rows.shape[1]):
-            return rows
-    except ValueError:
-        pass
-    found = []
-    for number, line in zip(numbers, lines, strict=True):
-        if text := _content(line):
-            try:  # programs that follow the locale write decimal commas
-                found.append([float(word) for word in text.replace(",", ".").split()])
-            except ValueError:
-                raise bad_line(number, text) from None
-            width = width or len(found[0])
-            if len(found[-1]) != width:
-                raise bad_line(number, text)
-    return np.array(found)
 
 
 def load_text(lines: Sequence[Any], **options: Any) -> Array:
@@ -195,7 +199,16 @@ def write_records(stream: IO[bytes], columns: Mapping[str, Array]) -> None:
         block = np.empty(min(step, count - start), dtype)
         for name, values in columns.items():
             block[name] = values[start : start + step]
-        stream.write(block.data)
+        stream.write(block.tobytes())
+
+
+def write_lines(stream: IO[bytes], columns: Mapping[str, Array]) -> None:
+    """One spaced line for each point, with as many digits as it takes to read back exactly."""
+    count, step = len(columns["x"]), BLOCK_LINES * 3 // len(columns) + 1
+    for start in range(0, count, step):
+        report_writing(start / count)
+        words = (map(repr, values[start : start + step].tolist()) for values in columns.values())
+        stream.write("\n".join(map(" ".join, zip(*words, strict=True))).encode() + b"\n")
 
 
 def numeric_fields(cloud: Cloud) -> dict[str, Array]:

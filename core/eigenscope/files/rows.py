@@ -1,5 +1,6 @@
 """Collecting a table's rows into numbers and labels, once its shape is known."""
 
+import io
 import math
 import re
 from collections import defaultdict
@@ -36,18 +37,29 @@ class Collector:
         self._strays: dict[int, list[tuple[int, int, str]]] = defaultdict(list)  # row, line, text
         self._wordy: Row | None = None  # a row with no number, which may only be a footer
 
-    def add_lines(self, lines: list[str], first_line: int) -> None:
+    def add_text(self, text: str, first_line: int, is_long: bool) -> None:
+        """Take whole lines. A block with nothing odd in it is parsed at once."""
         assert self.separator is not None
-        if self._wordy or not self._add_plain(lines):
-            self.add_rows(list(split_rows(lines, self.separator, first_line)))
+        if self._wordy or not ((is_long and self._add_digits(text)) or self._add_plain(text)):
+            self.add_rows(list(split_rows(io.StringIO(text), self.separator, first_line)))
 
-    def _add_plain(self, lines: list[str]) -> bool:
-        """Let NumPy parse the block. False if anything in it needs a closer look."""
+    def _add_digits(self, text: str) -> bool:
+        from eigenscope.files.digits import parse_rows
+
+        separator, decimal = self.separator or "", self.decimal or "."
+        if self._labels or separator == decimal:
+            return False
+        values = parse_rows(text.encode(errors="replace"), separator, decimal, len(self.numeric))
+        if values is not None:
+            self._append(values)
+        return values is not None
+
+    def _add_plain(self, text: str) -> bool:
         if self.decimal == ",":
-            text = "".join(lines)
             if "." in text or self.separator == "," or self._labels:
                 return False
-            lines = text.replace(",", ".").split("\n")
+            text = text.replace(",", ".")
+        lines = io.StringIO(text).readlines()
         options = {"delimiter": self.separator if self.separator != " " else None, "comments": None}
         try:
             if not self._labels:
@@ -61,8 +73,6 @@ class Collector:
         texts = {index: [t.strip() for t in records[f"f{index}"]] for index in self._labels}
         if values.shape[1] != len(self.numeric) or any(map(_is_aside, texts.get(0, ()))):
             return False
-        if self.decimal is None and (values != np.rint(values)).any():
-            self.decimal = "."
         for index, column in texts.items():
             self._labels[index] += column
         self._append(values)
@@ -108,9 +118,7 @@ class Collector:
         if self.promised and len(cells) == 1 and cells[0].isdecimal():  # the next scan of a PTS
             self.promised += int(cells[0])
             return False
-        if _is_aside(cells[0]) and not (
-            has_number and 0 in self._labels and cells[0][1:2].isdigit()
-        ):
+        if _is_aside(cells[0]):
             return False
         if not has_number and (None in values or len(cells) < width):
             if sum(map(bool, cells)) > 1 and cells != self.shape.header:
@@ -133,6 +141,8 @@ class Collector:
         return True
 
     def _append(self, values: Floats) -> None:
+        if self.decimal is None and (np.floor(values) < values).any():
+            self.decimal = "."
         self._values += values.tobytes()
         self.count += len(values)
 
@@ -176,7 +186,11 @@ class Collector:
             self._labels[index] = ["" if math.isnan(v) else f"{v:.15g}" for v in column.tolist()]
             for row, _, text in strays:
                 self._labels[index][row] = text
-        labels = {names[index]: _strings(self._labels[index]) for index in sorted(self._labels)}
+        labels = {
+            names[index]: _strings(self._labels[index])
+            for index in sorted(self._labels)
+            if any(self._labels[index])
+        }
         values = values if len(kept) == len(self.numeric) else values.take(kept, axis=1)
         return values, [names[self.numeric[place]] for place in kept], labels
 

@@ -3,9 +3,9 @@
 import csv
 import io
 import math
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 from typing import IO, Any
 
@@ -23,10 +23,9 @@ from eigenscope.files.reading import (
     open_text,
     reading,
     report,
-    report_position,
     require_memory,
 )
-from eigenscope.files.records import report_writing
+from eigenscope.files.records import KERNEL_BYTES, report_writing
 from eigenscope.files.rows import Collector, misshapen
 from eigenscope.text import tr
 
@@ -78,7 +77,7 @@ def parse_table(
     """
     try:
         stream = io.StringIO(text, newline=None)
-        return _choose(_collect_text(stream, separator, decimal, lambda: report(None)), {}, columns)
+        return _choose(_collect_text(stream, separator, decimal, len(text)), {}, columns)
     except csv.Error as error:
         raise InputError(tr("The text is not a table ({detail}).", detail=error)) from error
 
@@ -104,40 +103,45 @@ def collect(
         return collector, {"sheet": name, "sheets": names}
     require_memory(path.stat().st_size // 2)
     with open_text(path, encoding) as stream:
-        collector = _collect_text(stream, separator, decimal, lambda: report_position(stream))
+        collector = _collect_text(stream, separator, decimal, path.stat().st_size)
         return collector, {"encoding": stream.encoding}
 
 
 def _collect_text(
-    stream: IO[str], separator: str | None, decimal: str | None, report: Callable[[], None]
+    stream: IO[str], separator: str | None, decimal: str | None, size: int
 ) -> Collector:
+    """`size` is about how many characters there are."""
     blocks = _blocks(stream)
-    head = next(blocks, [])
-    if any("\0" in line.strip("\0\n") for line in head[:_SAMPLE_ROWS]):
+    head = io.StringIO(next(blocks, "")).readlines()
+    if sum("\0" in line.strip("\0\n") for line in head[:10]) > min(len(head) // 2, 3):
         raise InputError(tr("It is not text, or its encoding must be chosen."))
-    sample = [line for line in head[: 20 * _SAMPLE_ROWS] if line.strip()][:_SAMPLE_ROWS]
+    sample = list(islice(filter(str.strip, head), _SAMPLE_ROWS))
     separator = _as_separator(separator) or find_separator(sample)
     collector = _start(split_rows(head, separator), separator, _as_decimal(decimal))
-    line, last = collector.shape.first_line, head
-    for lines in chain([head[line - 1 :]], blocks):
-        report()
-        collector.add_lines(lines, line)
-        line, last = line + len(lines), [*last[-2:], *lines[-3:]]
-    if not last[-1].endswith("\n") and line - collector.shape.first_line > 2:
-        _refuse_cut_row(list(split_rows(last[-3:], separator, line - 3)), collector)
+    line, done, tail = collector.shape.first_line, 0, ""
+    for text in chain(["".join(head[line - 1 :])], blocks):
+        report(min(done / size, 1))
+        collector.add_text(text, line, size > KERNEL_BYTES)
+        line, done, tail = line + text.count("\n"), done + len(text), text
+    if not tail.endswith("\n") and len(last := tail.rsplit("\n", 3)[-3:]) == 3:
+        _refuse_cut_row(list(split_rows(last, separator, line - 2)), collector)
     return collector
 
 
-def _blocks(stream: IO[str]) -> Iterator[list[str]]:
+def _blocks(stream: IO[str]) -> Iterator[str]:
     """Whole lines, never ending inside a quoted cell."""
     while text := stream.read(BLOCK_BYTES):
         text += stream.readline()
+        while (
+            text.count("\n", 0, 2000) < 5 and text.count("\n") < 5 and (line := stream.readline())
+        ):
+            text += line  # a very wide table still shows a few rows
         if '"' in text and text.count('"') % 2:
             for _ in range(100):
                 text += (line := stream.readline())
                 if line.count('"') % 2:
                     break
-        yield io.StringIO(text).readlines()
+        yield text
 
 
 def _refuse_cut_row(rows: list[Row], collector: Collector) -> None:

@@ -1,5 +1,7 @@
 """The cells of a spreadsheet, through calamine."""
 
+import re
+import zipfile
 from pathlib import Path
 from typing import Any
 
@@ -8,8 +10,11 @@ from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 from eigenscope.errors import InputError
 from eigenscope.files.cells import classify, find_decimal
 from eigenscope.files.layout import Row
-from eigenscope.files.reading import report
+from eigenscope.files.reading import report, require_memory
 from eigenscope.text import tr
+
+_MOST_CELLS = 20_000_000
+_FILLED_CELL = re.compile(rb'[<:]c\s[^>]*?\br="([A-Z]+)(\d+)"[^>]*(?<!/)>')
 
 
 def read_sheet(
@@ -17,6 +22,7 @@ def read_sheet(
 ) -> tuple[list[Row], str, str, tuple[str, ...]]:
     """A sheet's rows as text, the decimal mark in them, its name, and the names of all sheets."""
     report(None)
+    _check_size(path)
     with path.open("rb") as stream:
         workbook = CalamineWorkbook.from_filelike(stream)
     sheets = [s for s in workbook.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
@@ -50,6 +56,32 @@ def read_sheet(
         if any(texts):
             rows.append((line, texts))
     return rows, mark, name, names
+
+
+def _check_size(path: Path) -> None:
+    """calamine allocates the rectangle around all values, and aborts the process if it cannot."""
+    with zipfile.ZipFile(path) as archive:
+        require_memory(4 * sum(member.file_size for member in archive.infolist()))
+        for name in archive.namelist():
+            if "worksheets/" in name and name.endswith(".xml"):
+                report(None)
+                cells = _FILLED_CELL.findall(archive.read(name)) or [(b"A", b"1")]
+                rows = {int(row) for _, row in cells}
+                columns = {_column_number(letters) for letters in {column for column, _ in cells}}
+                area = (max(rows) - min(rows) + 1) * (max(columns) - min(columns) + 1)
+                if area > _MOST_CELLS:
+                    raise InputError(
+                        tr(
+                            "A sheet spans {area:,} cells, and the limit is {most:,}.",
+                            area=area,
+                            most=_MOST_CELLS,
+                        )
+                    )
+                require_memory(100 * area)
+
+
+def _column_number(letters: bytes) -> int:
+    return sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters)))
 
 
 def _text(cell: Any, decimal: str) -> str:
