@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from eigenscope.arrays import Array, Floats, Floats32
+from eigenscope.arrays import Array, Floats, Floats32, as_count
+from eigenscope.errors import InputError
 from eigenscope.clouds.neighbours import map_neighbours
 from eigenscope.clouds.orientation import pick_links
 from eigenscope.clouds.readings import (
@@ -17,12 +18,17 @@ from eigenscope.clouds.survey import Distinct, Survey
 from eigenscope.text import tr
 
 PUBLISHED_NEIGHBOURS = 10
+MOST_NEIGHBOURS = 500  # the method visits every one of them
 TERMS = 9  # uⁱvʲ for i, j ≤ 2, at index 3i + j
 
 
-def read_biquadratic(cloud: Distinct, k: int) -> tuple[Survey, Floats32]:
-    """Fit x, y and z, each with the nine terms uⁱvʲ, to every point and its `k` neighbours."""
+def read_biquadratic(cloud: Distinct, neighbors: int | None) -> tuple[Survey, Floats32]:
+    """Fit x, y and z, each with the nine terms uⁱvʲ, to every point and its neighbours."""
     points, count = cloud.tree.points, len(cloud.rows)
+    k = PUBLISHED_NEIGHBOURS if neighbors is None else as_count(neighbors, "neighbors", TERMS - 1)
+    if min(k, count) > MOST_NEIGHBOURS:
+        message = tr("The biquadratic method takes at most {most} neighbours, not {count}.")
+        raise InputError(message.format(most=MOST_NEIGHBOURS, count=k))
     readings, links = blank_readings(count), np.empty((count, 3), np.uint32)
 
     def work(start: int, stop: int, found: Array) -> None:

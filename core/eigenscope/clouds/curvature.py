@@ -1,6 +1,7 @@
 """Signed curvature of a scanned surface."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from enum import IntEnum
 
 import numpy as np
@@ -19,17 +20,15 @@ from eigenscope.arrays import (
     as_rows,
 )
 from eigenscope.clouds import scales
-from eigenscope.clouds.biquadratic import PUBLISHED_NEIGHBOURS, TERMS, read_biquadratic
+from eigenscope.clouds.biquadratic import TERMS, read_biquadratic
 from eigenscope.clouds.neighbours import map_neighbours
 from eigenscope.clouds.orientation import orient, pick_links
 from eigenscope.clouds.readings import diagonalise
 from eigenscope.clouds.survey import FEWEST, Distinct, Survey, distinct_points, survey
-from eigenscope.clouds.tree import build_tree
 from eigenscope.errors import InputError
 from eigenscope.text import tr
 
 METHODS = ("auto", "biquadratic")
-MOST_BIQUADRATIC = 500  # neighbours: this method visits every one of them
 
 
 class Surface(IntEnum):
@@ -57,6 +56,9 @@ class Curvature:
     variation: Floats32  # λ₀ / (λ₀ + λ₁ + λ₂) of the neighbourhood
     radius: Floats32  # of the neighbourhood that was used
     error: Floats32  # standard error of k1 and k2; 0 for `biquadratic`, which estimates none
+
+    def take(self, rows: Indices) -> "Curvature":
+        return Curvature(*(values[rows] for values in vars(self).values()))
 
     @property
     def valid(self) -> Mask:
@@ -133,18 +135,19 @@ def measure(
     neighbors: int | None,
     method: str,
     viewpoint: Floats | None = None,
-    scan: Survey | None = None,
+    surveyed: Callable[[Distinct], Survey] = survey,
 ) -> Curvature:
-    """`estimate_curvature` on a cloud that is already indexed, and perhaps surveyed."""
+    """`estimate_curvature` on a cloud that is already indexed; `surveyed` may remember."""
     if radius is not None and neighbors is not None:
         raise InputError(tr("Give either radius or neighbors, not both."))
     radius = None if radius is None else as_positive(radius, "radius")
     if as_choice(method, "method", METHODS) == "biquadratic":
-        scan, readings = read_biquadratic(cloud, _biquadratic_count(cloud, radius, neighbors, scan))
+        count = neighbors if radius is None else surveyed(cloud).usual_count(radius, TERMS - 1)
+        scan, readings = read_biquadratic(cloud, count)
     elif neighbors is not None and as_count(neighbors, "neighbors", FEWEST) <= scales.SAMPLES:
         scan, readings = scales.read_nearest(cloud, int(neighbors))
     else:
-        scan = scan or survey(cloud)
+        scan = surveyed(cloud)
         if neighbors is not None:
             readings = scales.read_many(scan, int(neighbors))
         elif radius is not None:
@@ -153,46 +156,28 @@ def measure(
             readings = scales.read_best(scan)
     sides = orient(cloud.tree.points, readings, scan.reach, scan.links, viewpoint)
     del scan  # makes room for the results
-    return _principal(cloud, readings, sides, cloud.rows)
+    return _principal(cloud, readings, sides)
 
 
-def measure_some(scan: Survey, radius: float, rows: Indices) -> Curvature:
-    """The curvature within `radius` at the input's `rows` alone, from all the points round them."""
-    cloud = scan.cloud
-    wanted = np.zeros(cloud.count, bool)
-    wanted[rows] = True
-    wanted[cloud.copies[1][wanted[cloud.copies[0]]]] = True
-    wanted = wanted[cloud.rows]
-    tree = build_tree(cloud.tree.points[wanted])
-    at = np.flatnonzero(wanted)[tree.order]
+def measure_some(
+    scan: Survey, radius: float, rows: Indices, some: Distinct, viewpoint: Floats | None
+) -> Curvature:
+    """The curvature within `radius` at the input's `rows` alone, from all the points round them.
+
+    `some` is the index of those rows' points.
+    """
+    at = scan.cloud.places[rows[some.rows]]
+    wanted = np.zeros(len(scan.weights), bool)
+    wanted[at] = True
     readings = scales.read_within(scan, radius, wanted)[at]
-    links = np.concatenate(map_neighbours(lambda _, __, found: pick_links(found), tree, 12))
-    sides = orient(tree.points, readings, scan.reach[at], np.ascontiguousarray(links), None)
-    return _principal(cloud, readings, sides, cloud.rows[at])
+    links = np.concatenate(map_neighbours(lambda _, __, found: pick_links(found), some.tree, 12))
+    sides = orient(some.tree.points, readings, scan.reach[at], links, viewpoint)
+    return _principal(replace(some, unit=scan.cloud.unit), readings, sides)
 
 
-def _biquadratic_count(
-    cloud: Distinct, radius: float | None, neighbors: int | None, scan: Survey | None
-) -> int:
-    """The method counts neighbours, so a radius stands for the number it usually holds."""
-    count = (
-        PUBLISHED_NEIGHBOURS if neighbors is None else as_count(neighbors, "neighbors", TERMS - 1)
-    )
-    if radius is not None:
-        count = max(round((scan or survey(cloud)).usual_count(radius)), TERMS - 1)
-    if min(count, len(cloud.rows)) > MOST_BIQUADRATIC:
-        raise InputError(
-            tr(
-                "The biquadratic method takes at most {most} neighbours, not {count}.",
-                most=MOST_BIQUADRATIC,
-                count=count,
-            )
-        )
-    return count
-
-
-def _principal(cloud: Distinct, readings: Floats32, sides: Array, rows: Indices) -> Curvature:
+def _principal(cloud: Distinct, readings: Floats32, sides: Array) -> Curvature:
     """Principal curvatures and directions in the input's order."""
+    rows = cloud.rows
     values, rest = np.empty((cloud.count, 2)), np.empty((cloud.count, 9), np.float32)
     if len(rows) + len(cloud.copies[0]) < cloud.count:
         values[:] = rest[:] = np.nan

@@ -9,16 +9,17 @@ from collections.abc import Callable
 from typing import TypeVar
 
 import numpy as np
+from numba.cpython.unsafe.numbers import trailing_zeros
 
 from eigenscope import threads
 from eigenscope.arrays import Array, Floats, Floats32, Indices
+from eigenscope.clouds.lanes import SPAN, below
 from eigenscope.clouds.tree import CHILD, LEAF, START, STOP, Tree, build_tree
 from eigenscope.kernels import kernel, simd_kernel
 
 T = TypeVar("T")
 
 _PAIRS = 1 << 17  # neighbours found at a time: few enough to stay in the cache
-_PAD = 32  # loops whose length is a multiple of this have no scalar remainder
 _DEPTH = 6400  # each split halves a side, and a float64 can be halved about 2,100 times
 
 
@@ -64,14 +65,14 @@ def map_neighbours(
         inner = asking.leaves[slice(*np.searchsorted(asking.leaves, [start + 1, stop]))]
         groups = np.concatenate([[start], inner, [stop]])
         found = np.empty((stop - start, k), np.uint32)
-        room = _PAD * (k // 2 + 24)
+        room = SPAN * (k // 2 + 24)
         _search(
             (tree.points, tree.nodes, tree.boxes, np.empty(_DEPTH, np.int32)),
             asking.points,
             groups,
             found,
-            np.empty((4, room + _PAD), np.float32),
-            np.empty((4, room + _PAD), np.int32),
+            np.empty((4, room + SPAN), np.float32),
+            np.empty((4, room + SPAN), np.int32),
             np.empty(k),
         )
         return work(start, stop, found)
@@ -154,17 +155,25 @@ def _gather(
             continue
         start = nodes[node, START]
         stop = min(nodes[node, STOP], start + max(k, LEAF))  # any more are copies
-        if np.int64(size) + stop - start > columns.shape[1] - _PAD:
+        if np.int64(size) + stop - start > columns.shape[1] - SPAN:
             return 0
-        for i in range(np.uint64(start), np.uint64(stop)):
-            x, y, z = points[i, 0], points[i, 1], points[i, 2]
-            dx, dy, dz = x - min(max(x, x0), x1), y - min(max(y, y0), y1), z - min(max(z, z0), z1)
-            columns[0, size] = (x - cx) * scale
-            columns[1, size] = (y - cy) * scale
-            columns[2, size] = (z - cz) * scale
-            lists[0, size] = i
-            size += np.uint64(dx * dx + dy * dy + dz * dz <= radius * radius)
-    while size % np.uint64(_PAD):
+        for first in range(start, stop, SPAN):
+            close = 0
+            for j in range(min(SPAN, stop - first)):
+                i = np.uint64(first + j)
+                x, y, z = points[i, 0], points[i, 1], points[i, 2]
+                dx, dy = x - min(max(x, x0), x1), y - min(max(y, y0), y1)
+                dz = z - min(max(z, z0), z1)
+                close |= (dx * dx + dy * dy + dz * dz <= radius * radius) << j
+            while close:
+                i = np.uint64(first + trailing_zeros(close))
+                columns[0, size] = (points[i, 0] - cx) * scale
+                columns[1, size] = (points[i, 1] - cy) * scale
+                columns[2, size] = (points[i, 2] - cz) * scale
+                lists[0, size] = i
+                size += np.uint64(1)
+                close &= close - 1
+    while size % np.uint64(SPAN):
         columns[0, size] = columns[1, size] = columns[2, size] = 1e6
         size += np.uint64(1)
     return np.int64(size)
@@ -185,10 +194,10 @@ def _select(
     Returns how many were settled, and the typical distance to their k-th neighbours.
     """
     k = found.shape[1]
-    rows, slots, keys, ranked = lists[0], lists[1], lists[2], lists[3]
+    rows, slots, keys, ranks = lists[0], lists[1], lists[2], lists[3]
     squares = columns[3]
     bits = squares.view(np.int32)  # positive floats sort as their bit patterns do
-    ample = (k + k // 4 + _PAD - 1) // _PAD * _PAD
+    ample = (k + k // 4 + SPAN - 1) // SPAN * SPAN
     wanted = np.float32(min(k + 1.3 * np.sqrt(k) + 1, ample))
     limit, total, settled = np.float32(0.7), 0.0, 0
     for q in range(len(queries)):
@@ -213,26 +222,32 @@ def _select(
         if inside < k or limit < 1e-3:
             break
 
-        kept = np.uint64(0)
-        for j in range(size):
-            slots[kept] = j
-            kept += np.uint64(squares[j] < limit)
         # Sort without branches: a key's rank is the number of smaller keys. Low bits break ties.
-        padded, low = (inside + _PAD - 1) // _PAD * _PAD, _PAD - 1
+        padded, low = (inside + SPAN - 1) // SPAN * SPAN, SPAN - 1
         while low < padded - 1:
             low = 2 * low + 1
         for j in range(padded):
             keys[j] = 0x7FFFFFFF
+        kept, bound = np.uint64(0), np.float32(limit).view(np.int32)
+        for first in range(0, size, 2 * SPAN):
+            chosen = below(bits, first, bound)[0]
+            if first + SPAN < size:
+                chosen |= below(bits, first + SPAN, bound)[0] << SPAN
+            while chosen:
+                slot = np.uint64(first + trailing_zeros(chosen))
+                slots[kept], keys[kept] = slot, bits[slot] & ~low | np.int64(kept)
+                kept += np.uint64(1)
+                chosen &= chosen - 1
         for j in range(inside):
-            keys[j] = bits[np.uint32(slots[j])] & ~low | j
-        for j in range(inside):
-            key, rank = keys[j], np.int32(0)
-            for other in range(padded):
-                rank = np.int32(rank + (keys[other] < key))
-            ranked[np.uint32(rank)] = slots[j]
+            ranks[j] = below(keys, 0, keys[j])[1]
+        for first in range(SPAN, padded, SPAN):
+            for j in range(inside):
+                ranks[j] += below(keys, first, keys[j])[1]
+        for j in range(inside):  # apart, since loads wait for any store whose address is unknown
+            keys[np.uint32(ranks[j])] = slots[j]
         for j in range(k):
-            found[q, j] = rows[np.uint32(ranked[j])]
-        total += squares[ranked[k - 1]]
+            found[q, j] = rows[np.uint32(keys[j])]
+        total += squares[keys[k - 1]]
         settled += 1
         limit = min(limit * wanted / np.float32(inside), np.float32(1))
     return settled, radius * np.sqrt(total / max(settled, 1))

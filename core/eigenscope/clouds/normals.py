@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from eigenscope.arrays import Array, Floats
+from eigenscope.clouds.lanes import WIDTH, Lanes, if_less, load, root, store
 from eigenscope.clouds.neighbours import map_neighbours
 from eigenscope.clouds.tree import Tree
 from eigenscope.kernels import kernel, simd_kernel
@@ -33,37 +34,46 @@ def fit_planes(tree: Tree, k: int = 20, queries: Tree | None = None) -> Planes:
     planes = np.empty((len(asking.points), 5))
 
     def fit(start: int, stop: int, found: Array) -> None:
-        _fit_planes(tree.points, asking.points[start:stop], found, asking.order[start:stop], planes)
+        rows, sums = asking.order[start:stop], np.empty((6, WIDTH))
+        _fit_planes(tree.points, asking.points[start:stop], found, rows, sums, planes)
 
     map_neighbours(fit, tree, k, asking, tr("Estimating normals"))
     return Planes(np.ascontiguousarray(planes[:, :3]), planes[:, 3].copy(), planes[:, 4].copy())
 
 
 @simd_kernel
-def _fit_planes(points: Floats, queries: Floats, found: Array, rows: Array, planes: Floats) -> None:
+def _fit_planes(
+    points: Floats, queries: Floats, found: Array, rows: Array, sums: Floats, planes: Floats
+) -> None:
     k = found.shape[1]
-    for i in range(len(found)):
-        sx = sy = sz = xx = xy = xz = yy = yz = zz = x = y = z = 0.0
-        for j in range(k):
-            x = points[found[i, j], 0] - queries[i, 0]
-            y = points[found[i, j], 1] - queries[i, 1]
-            z = points[found[i, j], 2] - queries[i, 2]
-            sx, sy, sz = sx + x, sy + y, sz + z
-            xx, xy, xz = xx + x * x, xy + x * y, xz + x * z
-            yy, yz, zz = yy + y * y, yz + y * z, zz + z * z
-        xx, xy, xz = xx - sx * sx / k, xy - sx * sy / k, xz - sx * sz / k
-        yy, yz, zz = yy - sy * sy / k, yz - sy * sz / k, zz - sz * sz / k
-        row = rows[i]
-        planes[row, 0], planes[row, 1], planes[row, 2], planes[row, 3] = least_axis(
-            xx, xy, xz, yy, yz, zz
+    for first in range(0, len(found), WIDTH):
+        for lane in range(WIDTH):
+            i = np.uint64(min(first + lane, len(found) - 1))
+            sx = sy = sz = xx = xy = xz = yy = yz = zz = x = y = z = 0.0
+            for j in range(k):
+                x = points[found[i, j], 0] - queries[i, 0]
+                y = points[found[i, j], 1] - queries[i, 1]
+                z = points[found[i, j], 2] - queries[i, 2]
+                sx, sy, sz = sx + x, sy + y, sz + z
+                xx, xy, xz = xx + x * x, xy + x * y, xz + x * z
+                yy, yz, zz = yy + y * y, yz + y * z, zz + z * z
+            sums[0, lane], sums[1, lane] = xx - sx * sx / k, xy - sx * sy / k
+            sums[2, lane], sums[3, lane] = xz - sx * sz / k, yy - sy * sy / k
+            sums[4, lane], sums[5, lane] = yz - sy * sz / k, zz - sz * sz / k
+            planes[rows[i], 4] = np.sqrt(x * x + y * y + z * z)
+        plane = least_axis(
+            load(sums, 0), load(sums, 1), load(sums, 2), load(sums, 3), load(sums, 4), load(sums, 5)
         )
-        planes[row, 4] = np.sqrt(x * x + y * y + z * z)
+        for column in range(4):
+            store(sums, column, plane[column])
+            for lane in range(min(WIDTH, len(found) - first)):
+                planes[rows[first + lane], column] = sums[column, lane]
 
 
 @kernel
 def least_axis(
-    xx: float, xy: float, xz: float, yy: float, yz: float, zz: float
-) -> tuple[float, float, float, float]:
+    xx: Lanes, xy: Lanes, xz: Lanes, yy: Lanes, yz: Lanes, zz: Lanes
+) -> tuple[Lanes, Lanes, Lanes, Lanes]:
     """The last principal axis of a 3×3 covariance, and its share of the variance.
 
     The adjugate has the same axes with that one leading, and each squaring doubles its lead.
@@ -72,7 +82,7 @@ def least_axis(
     xx, xy, xz, yy, yz, zz = xx * scale, xy * scale, xz * scale, yy * scale, yz * scale, zz * scale
     a, b, c = yy * zz - yz * yz, xz * yz - xy * zz, xy * yz - xz * yy
     d, e, f = xx * zz - xz * xz, xy * xz - xx * yz, xx * yy - xy * xy
-    scale = 1 / (a + d + f) if a + d + f > 1e-10 else np.nan  # else the points lie on a line
+    scale = if_less(1e-10, a + d + f, 1 / (a + d + f), np.nan)  # else the points lie on a line
     a, b, c, d, e, f = a * scale, b * scale, c * scale, d * scale, e * scale, f * scale
     for _ in range(6):
         a, b, c, d, e, f = (
@@ -83,8 +93,11 @@ def least_axis(
             b * c + d * e + e * f,
             c * c + e * e + f * f,
         )
-    x, y, z = (a, b, c) if a >= max(d, f) else (b, d, e) if d >= f else (c, e, f)
-    scale = 1 / np.sqrt(x * x + y * y + z * z)
+    # Every row now lies along the axis; the one with the largest diagonal is the most exact.
+    x, y, z = if_less(a, d, b, a), if_less(a, d, d, b), if_less(a, d, e, c)
+    most = if_less(a, d, d, a)
+    x, y, z = if_less(most, f, c, x), if_less(most, f, e, y), if_less(most, f, f, z)
+    scale = 1 / root(x * x + y * y + z * z)
     x, y, z = x * scale, y * scale, z * scale
     share = xx * x * x + yy * y * y + zz * z * z + 2 * (xy * x * y + xz * x * z + yz * y * z)
-    return x, y, z, abs(share)
+    return x, y, z, if_less(share, 0, 0, share)

@@ -6,7 +6,7 @@ the vote of all the links between them, so that no single link across an edge ca
 
 import numpy as np
 
-from eigenscope import tasks
+from eigenscope import tasks, threads
 from eigenscope.arrays import Array, Floats, Floats32
 from eigenscope.clouds.neighbours import nearest
 from eigenscope.clouds.tree import build_tree
@@ -15,13 +15,13 @@ from eigenscope.text import tr
 
 _PLAIN = 0.8  # agreement that needs no vote
 _OPEN = 0.4  # a surface whose mean normal is longer than this encloses nothing
-_CHUNK = 1 << 19
+_CHUNK = 1 << 17
 
 
 def pick_links(found: Array) -> Array:
     """Three of each point's neighbours (nearest first), near and far: enough to connect a scan."""
     k = found.shape[1]
-    return found[:, [k // 5, k // 2, k - 1]]
+    return found.take([k // 5, k // 2, k - 1], axis=1)
 
 
 def orient(
@@ -36,20 +36,27 @@ def orient(
     count = len(points)
     parent, sides = np.arange(count, dtype=np.int32), np.ones(count, np.int8)
     votes = np.empty(links.shape, np.float32)
+    everyone, label = np.arange(count), tr("Orienting normals")
+
+    def vote(start: int, stop: int) -> None:
+        _agreement(points, normals, everyone[start:stop], links[start:stop], votes[start:stop])
+
+    def undecided(start: int, stop: int) -> Array:
+        apart = parent.take(links[start:stop]) != parent[start:stop, None]
+        return start * links.shape[1] + np.flatnonzero(apart & (votes[start:stop] != 0))
+
+    threads.map_chunks(vote, count, _CHUNK, label)
     for start in range(0, count, _CHUNK):
-        tasks.progress(tr("Orienting normals"), start / count)
+        tasks.progress(label, start / count)
         part = slice(start, start + _CHUNK)
-        rows = np.arange(start, min(start + _CHUNK, count))
-        _agreement(points, normals, rows, links[part], votes[part])
-        _join(rows, links[part], votes[part], _PLAIN, parent, sides)
+        _join(everyone[part], links[part], votes[part], _PLAIN, parent, sides)
     _flatten(parent, sides)
-    rows, which = np.nonzero((parent[links] != parent[:, None]) & (votes != 0))
-    _merge_by_vote(rows, links[rows, which], votes[rows, which], parent, sides)
+    at = np.concatenate(threads.map_chunks(undecided, count, _CHUNK))
+    _merge_by_vote(at // links.shape[1], links.take(at), votes.take(at), parent, sides)
 
     # Sparser samples have longer links, which bridge the gaps between scan lines.
-    known = np.flatnonzero(normals[:, :3].any(axis=1))
     for step in (8, 64):
-        rows = known[::step].copy()
+        rows = np.flatnonzero(normals[::step, :3].any(axis=1)) * step
         if len(rows) < 16 or np.bincount(parent[rows]).max() > 0.99 * len(rows):
             break
         links = rows[nearest(build_tree(points[rows]), 12)[1]].astype(np.uint32)

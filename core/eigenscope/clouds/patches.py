@@ -1,15 +1,15 @@
 """Polynomial patches: height above the PCA plane, fitted by weighted least squares.
 
 A patch is w = Σ cᵢⱼ uⁱ vʲ over i + j ≤ degree, where u, v and w are measured from its anchor in
-units of its reach. Patches are fitted a batch at a time, with the batch as the innermost loop, so
-that every step is a vector instruction.
+units of its reach. Patches are fitted `WIDTH` at a time, one in each lane.
 """
 
 import numpy as np
 
 from eigenscope.arrays import Array, Floats, Floats32
+from eigenscope.clouds.lanes import WIDTH, Lanes, if_less, load, root, spread, store
 from eigenscope.clouds.normals import least_axis
-from eigenscope.kernels import kernel, simd_kernel
+from eigenscope.kernels import kernel
 
 # The rows that describe a patch. NORMAL and ACROSS (the u axis) take three each.
 NORMAL, ACROSS = 0, 3
@@ -23,7 +23,6 @@ BLUR = 12  # variance about the patch over that along its narrower side: near 1 
 TERMS = 13  # the coefficients, in the order of POWERS
 
 POWERS = np.array([(total - j, j) for total in range(5) for j in range(total + 1)])
-BATCH = 64
 RIM = 1.1  # the reach, over the distance to the farthest sample
 _SAMPLES_NEEDED = np.array([6, 6, 6, 20, 30])  # by degree
 _THINNEST = 0.02  # variance across a neighbourhood over that along it, below which it is a line
@@ -35,22 +34,14 @@ def fit_patches(
     """Fit a patch at each of `anchors` (m, 3) to the `samples` that `found` (m, k) lists.
 
     Samples beyond `radius` are left out, and where few remain so are the higher terms. Returns
-    (⌈m / BATCH⌉, rows, BATCH).
+    (⌈m / WIDTH⌉, rows, WIDTH).
     """
     terms = (degree + 1) * (degree + 2) // 2
-    patches = np.empty((-(-len(anchors) // BATCH), TERMS + terms, BATCH))
-    _fit(
-        samples,
-        weights,
-        anchors,
-        found,
-        radius,
-        patches,
-        np.empty((found.shape[1], 4, BATCH)),
-        np.empty((12, BATCH)),
-        np.empty((2, 2 * degree + 1, 2 * degree + 1, BATCH)),
-        np.empty((terms + 1, terms + 1, BATCH)),
-    )
+    patches = np.empty((-(-len(anchors) // WIDTH), TERMS + terms, WIDTH))
+    near = np.empty((found.shape[1], 4, WIDTH))
+    moments = np.empty((2, 2 * degree + 1, 2 * degree + 1, WIDTH))
+    system = np.empty((terms + 1, terms + 1, WIDTH))
+    _fit(samples, weights, anchors, found, radius, patches, near, moments, system)
     return patches
 
 
@@ -68,177 +59,157 @@ def _fit(
     radius: float,
     patches: Floats,
     near: Floats,
-    sums: Floats,
     moments: Floats,
     system: Floats,
 ) -> None:
     for batch in range(len(patches)):
-        patch = patches[batch]
-        for b in range(BATCH):
-            i = min(batch * BATCH + b, len(anchors) - 1)
+        for lane in range(WIDTH):
+            i = np.uint64(min(batch * WIDTH + lane, len(anchors) - 1))
             x, y, z = anchors[i, 0], anchors[i, 1], anchors[i, 2]
             for j in range(len(near)):
                 row = found[i, j]
-                near[j, 0, b] = samples[row, 0] - x
-                near[j, 1, b] = samples[row, 1] - y
-                near[j, 2, b] = samples[row, 2] - z
-                near[j, 3, b] = weights[row]
-        _choose_frames(near, radius, patch, sums)
-        _sum_moments(near, patch, sums, moments)
-        _solve(moments, patch, sums, system)
-
-
-@simd_kernel
-def _choose_frames(near: Floats, radius: float, patch: Floats, sums: Floats) -> None:
-    """Scale and weigh the samples, and find their plane. Leaves their number in `sums[0]`, and
-    the sum of their tapers in `sums[1]`."""
-    for b in range(BATCH):
-        farthest = np.sqrt(near[-1, 0, b] ** 2 + near[-1, 1, b] ** 2 + near[-1, 2, b] ** 2)
-        patch[REACH, b] = min(RIM * farthest, radius)
-        patch[COUNT, b] = 0.0
-        for row in range(12):
-            sums[row, b] = 0.0
-    for j in range(len(near)):
-        for b in range(BATCH):
-            scale = 1 / patch[REACH, b]
-            x, y, z = near[j, 0, b] * scale, near[j, 1, b] * scale, near[j, 2, b] * scale
-            near[j, 0, b], near[j, 1, b], near[j, 2, b] = x, y, z
-        for b in range(BATCH):
-            # Weights fade towards the rim, so that a sample that comes or goes makes no step.
-            square = near[j, 0, b] ** 2 + near[j, 1, b] ** 2 + near[j, 2, b] ** 2
-            weight = near[j, 3, b] if square < 1 else 0.0
-            taper = 1 - square**3 if weight > 0 else 0.0
-            patch[COUNT, b] += weight
-            sums[0, b] += 1.0 if weight > 0 else 0.0
-            sums[1, b] += taper
-            near[j, 3, b] = weight * taper
-        for b in range(BATCH):
-            x, y, z, weight = near[j, 0, b], near[j, 1, b], near[j, 2, b], near[j, 3, b]
-            sums[2, b] += weight
-            sums[3, b] += weight * x
-            sums[4, b] += weight * y
-            sums[5, b] += weight * z
-            sums[6, b] += weight * x * x
-            sums[7, b] += weight * x * y
-            sums[8, b] += weight * x * z
-            sums[9, b] += weight * y * y
-            sums[10, b] += weight * y * z
-            sums[11, b] += weight * z * z
-    for b in range(BATCH):
-        share, x, y, z = 1 / sums[2, b], sums[3, b], sums[4, b], sums[5, b]
-        x, y, z, patch[VARIATION, b] = least_axis(
-            sums[6, b] - x * x * share,
-            sums[7, b] - x * y * share,
-            sums[8, b] - x * z * share,
-            sums[9, b] - y * y * share,
-            sums[10, b] - y * z * share,
-            sums[11, b] - z * z * share,
-        )
-        patch[NORMAL, b], patch[NORMAL + 1, b], patch[NORMAL + 2, b] = x, y, z
-        patch[ACROSS, b], patch[ACROSS + 1, b], patch[ACROSS + 2, b] = tangent(x, y, z)
+                near[j, 0, lane] = samples[row, 0] - x
+                near[j, 1, lane] = samples[row, 1] - y
+                near[j, 2, lane] = samples[row, 2] - z
+                near[j, 3, lane] = weights[row]
+        patch = patches[batch]
+        used, tapers = _weigh(near, radius, patch)
+        _turn_to_plane(near, patch)
+        _set_up(near, moments, system)
+        _solve(system, used, tapers, patch)
 
 
 @kernel
-def tangent(x: float, y: float, z: float) -> tuple[float, float, float]:
-    """A unit vector square to the unit vector (x, y, z)."""
-    sign = 1.0 if z >= 0 else -1.0
-    scale = x / (1 + sign * z)
-    return 1 - x * scale, -y * scale, -sign * x
-
-
-@simd_kernel
-def _sum_moments(near: Floats, patch: Floats, sums: Floats, moments: Floats) -> None:
-    """moments[p, i, j] = Σ weight · wᵖ uⁱ vʲ, and Σ weight · w² in `sums[2]`."""
+def _weigh(near: Floats, radius: float, patch: Floats) -> tuple[Lanes, Lanes]:
+    """Scale the samples to the reach, and fade their weights towards the rim so that one which
+    comes or goes makes no step. Returns how many count, and the sum of their tapers."""
+    x, y, z = _offset(near, len(near) - 1)
+    reach = RIM * root(x * x + y * y + z * z)
+    reach = if_less(reach, radius, reach, radius)
+    scale = 1 / reach
+    count = used = tapers = spread(0)
     for j in range(len(near)):
-        for b in range(BATCH):
-            x, y, z = near[j, 0, b], near[j, 1, b], near[j, 2, b]
-            nx, ny, nz = patch[NORMAL, b], patch[NORMAL + 1, b], patch[NORMAL + 2, b]
-            ux, uy, uz = patch[ACROSS, b], patch[ACROSS + 1, b], patch[ACROSS + 2, b]
-            near[j, 0, b] = x * ux + y * uy + z * uz
-            near[j, 1, b] = (
-                x * (ny * uz - nz * uy) + y * (nz * ux - nx * uz) + z * (nx * uy - ny * ux)
-            )
-            near[j, 2, b] = x * nx + y * ny + z * nz
-    flat = moments.reshape(-1)
-    for at in range(len(flat)):
-        flat[at] = 0.0
-    for b in range(BATCH):
-        sums[2, b] = 0.0
+        x, y, z = _offset(near, j)
+        x, y, z = x * scale, y * scale, z * scale
+        square = x * x + y * y + z * z
+        weight = if_less(square, 1, load(near, (j, 3)), 0)
+        taper = if_less(0, weight, 1 - square * square * square, 0)
+        count, used, tapers = count + weight, used + if_less(0, weight, 1, 0), tapers + taper
+        store(near, (j, 0), x)
+        store(near, (j, 1), y)
+        store(near, (j, 2), z)
+        store(near, (j, 3), weight * taper)
+    store(patch, REACH, reach)
+    store(patch, COUNT, count)
+    return used, tapers
+
+
+@kernel
+def _offset(near: Floats, j: int) -> tuple[Lanes, Lanes, Lanes]:
+    return load(near, (j, 0)), load(near, (j, 1)), load(near, (j, 2))
+
+
+@kernel
+def _turn_to_plane(near: Floats, patch: Floats) -> None:
+    """Find the samples' plane by PCA, and replace their x, y and z by u, v and w."""
+    total = sx = sy = sz = xx = xy = xz = yy = yz = zz = spread(0)
     for j in range(len(near)):
-        for power in range(2):
-            top = (moments.shape[1] - 1) // (power + 1)
-            for b in range(BATCH):
-                sums[3, b] = near[j, 3, b] * (near[j, 2, b] if power else 1.0)
-            if power:
-                for b in range(BATCH):
-                    sums[2, b] += sums[3, b] * near[j, 2, b]
-            for i in range(top + 1):
-                for b in range(BATCH):
-                    term = sums[3, b]
-                    moments[power, i, 0, b] += term
-                    sums[3, b], sums[4, b] = term * near[j, 0, b], term
-                for other in range(1, top + 1 - i):
-                    for b in range(BATCH):
-                        term = sums[4, b] * near[j, 1, b]
-                        moments[power, i, other, b] += term
-                        sums[4, b] = term
+        (x, y, z), weight = _offset(near, j), load(near, (j, 3))
+        wx, wy, wz = weight * x, weight * y, weight * z
+        total, sx, sy, sz = total + weight, sx + wx, sy + wy, sz + wz
+        xx, xy, xz = xx + wx * x, xy + wx * y, xz + wx * z
+        yy, yz, zz = yy + wy * y, yz + wy * z, zz + wz * z
+    nx, ny, nz, variation = least_axis(
+        xx * total - sx * sx,
+        xy * total - sx * sy,
+        xz * total - sx * sz,
+        yy * total - sy * sy,
+        yz * total - sy * sz,
+        zz * total - sz * sz,
+    )
+    sign = if_less(nz, 0, -1, 1)
+    slope = nx / (1 + sign * nz)
+    ux, uy, uz = 1 - nx * slope, 0 - ny * slope, 0 - sign * nx
+    vx, vy, vz = ny * uz - nz * uy, nz * ux - nx * uz, nx * uy - ny * ux
+    for row, value in enumerate((nx, ny, nz, ux, uy, uz)):
+        store(patch, NORMAL + row, value)
+    store(patch, VARIATION, variation)
+    for j in range(len(near)):
+        x, y, z = _offset(near, j)
+        store(near, (j, 0), x * ux + y * uy + z * uz)
+        store(near, (j, 1), x * vx + y * vy + z * vz)
+        store(near, (j, 2), x * nx + y * ny + z * nz)
 
 
-@simd_kernel
-def _solve(moments: Floats, patch: Floats, sums: Floats, system: Floats) -> None:
-    """Sweep the normal equations, bordered by the heights and stored below the diagonal.
+@kernel
+def _set_up(near: Floats, moments: Floats, system: Floats) -> None:
+    """Fill the lower triangle of the normal equations, with the heights as a last row.
 
-    Sweeping leaves minus the inverse in the matrix, the coefficients in the border, and the
-    residual sum of squares in the corner.
+    Their entries repeat, so first moments[p, i, j] = Σ weight · wᵖ uⁱ vʲ is summed.
     """
-    terms = len(system) - 1
+    terms, squares = len(system) - 1, spread(0)
+    for j in range(len(near)):
+        (u, v, w), weight = _offset(near, j), load(near, (j, 3))
+        squares += weight * w * w
+        for p in range(2):
+            top = (moments.shape[1] - 1) >> p
+            left = weight * w if p else weight
+            for a in range(top + 1):
+                term = left
+                for b in range(top + 1 - a):
+                    store(moments, (p, a, b), load(moments, (p, a, b)) + term if j else term)
+                    term *= v
+                left *= u
     for p in range(terms):
+        a, b = POWERS[p, 0], POWERS[p, 1]
         for q in range(p + 1):
-            i, j = POWERS[p, 0] + POWERS[q, 0], POWERS[p, 1] + POWERS[q, 1]
-            for b in range(BATCH):
-                system[p, q, b] = moments[0, i, j, b]
-        for b in range(BATCH):
-            system[terms, p, b] = moments[1, POWERS[p, 0], POWERS[p, 1], b]
-    for b in range(BATCH):
-        system[terms, terms, b], sums[2, b] = sums[2, b], sums[0, b]  # degrees of freedom
-        total, u, v = system[0, 0, b], system[1, 0, b], system[2, 0, b]
-        uu, vv = system[1, 1, b] - u * u / total, system[2, 2, b] - v * v / total
-        uv = system[2, 1, b] - u * v / total
-        narrow = (uu + vv) / 2 - np.sqrt((uu - vv) ** 2 / 4 + uv * uv)
-        patch[BLUR, b] = sums[1, b] / narrow
-        sums[5, b] = 1.0 if narrow > _THINNEST * (uu + vv) else np.nan
+            store(system, (p, q), load(moments, (0, a + POWERS[q, 0], b + POWERS[q, 1])))
+        store(system, (terms, p), load(moments, (1, a, b)))
+    store(system, (terms, terms), squares)
+
+
+@kernel
+def _solve(system: Floats, used: Lanes, tapers: Lanes, patch: Floats) -> None:
+    """Sweep every term. That leaves minus the inverse in the matrix, the coefficients in the last
+    row, and the residual sum of squares in the corner."""
+    terms = len(system) - 1
+    total, u, v = load(system, (0, 0)), load(system, (1, 0)), load(system, (2, 0))
+    uu, vv = load(system, (1, 1)) - u * u / total, load(system, (2, 2)) - v * v / total
+    uv = load(system, (2, 1)) - u * v / total
+    narrow = 0.5 * (uu + vv) - root(0.25 * (uu - vv) * (uu - vv) + uv * uv)
+    sound, freedom = if_less(_THINNEST * (uu + vv), narrow, 1, np.nan), used
 
     for pivot in range(terms):
-        needed = _SAMPLES_NEEDED[POWERS[pivot, 0] + POWERS[pivot, 1]]
-        for b in range(BATCH):
-            # A term that the samples cannot fix stays 0; without a quadric there is no answer.
-            fixed = (sums[0, b] >= needed) & (system[pivot, pivot, b] > 1e-7 * moments[0, 0, 0, b])
-            sums[3, b] = 1 / system[pivot, pivot, b] if fixed else 0.0
-            sums[2, b] -= 1.0 if fixed else 0.0
-            sums[5, b] = sums[5, b] if fixed | (pivot >= 6) else np.nan
+        # A term that the samples cannot fix stays 0; without a quadric there is no answer.
+        diagonal = load(system, (pivot, pivot))
+        inverse = if_less(1e-7 * total, diagonal, 1 / diagonal, 0)
+        inverse = if_less(used, _SAMPLES_NEEDED[POWERS[pivot, 0] + POWERS[pivot, 1]], 0, inverse)
+        freedom -= if_less(0, inverse, 1, 0)
+        sound = if_less(0, inverse, sound, np.nan) if pivot < 6 else sound
         for p in range(terms + 1):
             if p != pivot:
-                p1, p2 = max(p, pivot), min(p, pivot)
-                for b in range(BATCH):
-                    sums[4, b] = system[p1, p2, b]
-                    system[p1, p2, b] *= sums[3, b]
+                at = max(p, pivot), min(p, pivot)
+                factor = load(system, at)
+                store(system, at, factor * inverse)
                 for q in range(p + 1):
                     if q != pivot:
-                        q1, q2 = max(q, pivot), min(q, pivot)
-                        for b in range(BATCH):
-                            system[p, q, b] -= sums[4, b] * system[q1, q2, b]
-        for b in range(BATCH):
-            system[pivot, pivot, b] = -sums[3, b]
+                        change = factor * load(system, (max(q, pivot), min(q, pivot)))
+                        store(system, (p, q), load(system, (p, q)) - change)
+        store(system, (pivot, pivot), 0 - inverse)
 
     for p in range(terms):
-        for b in range(BATCH):
-            patch[TERMS + p, b] = system[terms, p, b]
-    for b in range(BATCH):
-        residual, freedom = system[terms, terms, b], sums[2, b] * sums[1, b] / sums[0, b]
-        variance = max(residual / max(freedom, 0.5), 1e-14)
-        spread = -(2 * system[3, 3, b] + 2 * system[5, 5, b] + system[4, 4, b] / 2)
-        patch[NOISE, b] = np.sqrt(variance)
-        patch[BLUR, b] *= variance
-        patch[ERROR, b] = np.sqrt(variance * spread) * sums[5, b]
-        own = system[terms, 0, b] ** 2 / max(1 + system[0, 0, b], 1e-6)  # 1 − leverage
-        patch[SURPRISE, b] = np.sqrt(own * max(freedom - 1, 0.0) / max(residual - own, 1e-14))
+        store(patch, TERMS + p, load(system, (terms, p)))
+    residual, freedom = load(system, (terms, terms)), freedom * tapers / used
+    variance = _at_least(residual / _at_least(freedom, 0.5), 1e-14)
+    gain = -2 * (load(system, (3, 3)) + load(system, (5, 5))) - 0.5 * load(system, (4, 4))
+    height = load(patch, TERMS)
+    own = height * height / _at_least(1 + load(system, (0, 0)), 1e-6)  # over 1 − leverage
+    store(patch, NOISE, root(variance))
+    store(patch, ERROR, root(variance * gain) * sound)
+    store(patch, SURPRISE, root(own * (freedom - 1) / _at_least(residual - own, 1e-14)))
+    store(patch, BLUR, variance * tapers / narrow)
+
+
+@kernel
+def _at_least(value: Lanes, least: float) -> Lanes:
+    return if_less(value, least, least, value)

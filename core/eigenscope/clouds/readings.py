@@ -8,7 +8,7 @@ import numpy as np
 
 from eigenscope.arrays import Array, Floats, Floats32, Indices
 from eigenscope.clouds import patches as fit
-from eigenscope.clouds.patches import BATCH, POWERS, tangent
+from eigenscope.clouds.lanes import WIDTH
 from eigenscope.kernels import kernel, simd_kernel
 
 # The columns of a reading. Lengths are in a `unit` near the spacing, so that float32 suffices.
@@ -41,14 +41,17 @@ def read_patches(
     its noise becomes `outlying`.
     """
     first, following = members
+    c = np.zeros(len(fit.POWERS))
     for a in range(len(anchors)):
-        batch, b, cost = a // BATCH, a % BATCH, costs[a]
+        batch, b, cost = a // WIDTH, a % WIDTH, costs[a]
         if not cost < np.inf:
             continue
         reach = patches[batch, fit.REACH, b]
         nx, ny, nz = patches[batch, 0, b], patches[batch, 1, b], patches[batch, 2, b]
         ux, uy, uz = patches[batch, 3, b], patches[batch, 4, b], patches[batch, 5, b]
         vx, vy, vz = ny * uz - nz * uy, nz * ux - nx * uz, nx * uy - ny * ux
+        for term in range(patches.shape[1] - fit.TERMS):
+            c[term] = patches[batch, fit.TERMS + term, b]
         after = first[a]
         while after >= 0:
             i = np.uint64(after)
@@ -57,7 +60,7 @@ def read_patches(
             y = (points[i, 1] - anchors[a, 1]) / reach
             z = (points[i, 2] - anchors[a, 2]) / reach
             w, wu, wv, wuu, wuv, wvv = _derivatives(
-                patches, batch, b, x * ux + y * uy + z * uz, x * vx + y * vy + z * vz
+                c, x * ux + y * uy + z * uz, x * vx + y * vy + z * vz
             )
             best = readings[i, COST] if readings[i, WEIGHT] > 0 else cost
             off = abs(x * nx + y * ny + z * nz - w)
@@ -106,23 +109,25 @@ def read_patches(
 
 
 @simd_kernel
-def _derivatives(
-    patches: Floats, batch: int, b: int, u: float, v: float
-) -> tuple[float, float, float, float, float, float]:
-    """A patch's height w at (u, v), then ∂u, ∂v, ∂uu, ∂uv and ∂vv of it."""
-    us, vs = (0.0, 0.0, 1.0, u, u * u, u**3, u**4), (0.0, 0.0, 1.0, v, v * v, v**3, v**4)
-    w = wu = wv = wuu = wuv = wvv = 0.0
-    for term in range(len(POWERS)):
-        if fit.TERMS + term >= patches.shape[1]:
-            break
-        i, j, c = POWERS[term, 0], POWERS[term, 1], patches[batch, fit.TERMS + term, b]
-        w += c * us[i + 2] * vs[j + 2]
-        wu += c * i * us[i + 1] * vs[j + 2]
-        wv += c * j * us[i + 2] * vs[j + 1]
-        wuu += c * i * (i - 1) * us[i] * vs[j + 2]
-        wuv += c * i * j * us[i + 1] * vs[j + 1]
-        wvv += c * j * (j - 1) * us[i + 2] * vs[j]
-    return w, wu, wv, wuu, wuv, wvv
+def _derivatives(c: Floats, u: float, v: float) -> tuple[float, float, float, float, float, float]:
+    """The height w at (u, v) of the quartic with coefficients `c`, then ∂u, ∂v, ∂uu, ∂uv, ∂vv."""
+    # The quadratic, cubic and quartic parts of each second derivative.
+    uu2, uv2, vv2 = 2 * c[3], c[4], 2 * c[5]
+    uu3, uv3, vv3 = (
+        6 * c[6] * u + 2 * c[7] * v,
+        2 * (c[7] * u + c[8] * v),
+        2 * c[8] * u + 6 * c[9] * v,
+    )
+    uu4 = 12 * c[10] * u * u + 6 * c[11] * u * v + 2 * c[12] * v * v
+    uv4 = 3 * c[11] * u * u + 4 * c[12] * u * v + 3 * c[13] * v * v
+    vv4 = 2 * c[12] * u * u + 6 * c[13] * u * v + 12 * c[14] * v * v
+    # The rest follows from Euler's theorem: u ∂u + v ∂v multiplies a part by its degree.
+    uu, uv, vv = uu2 + uu3 / 2 + uu4 / 3, uv2 + uv3 / 2 + uv4 / 3, vv2 + vv3 / 2 + vv4 / 3
+    wu, wv = c[1] + u * uu + v * uv, c[2] + u * uv + v * vv
+    uu, uv = uu2 / 2 + uu3 / 6 + uu4 / 12, uv2 / 2 + uv3 / 6 + uv4 / 12
+    vv = vv2 / 2 + vv3 / 6 + vv4 / 12
+    w = c[0] + c[1] * u + c[2] * v + u * u * uu + 2 * u * v * uv + v * v * vv
+    return w, wu, wv, uu2 + uu3 + uu4, uv2 + uv3 + uv4, vv2 + vv3 + vv4
 
 
 @kernel
@@ -133,7 +138,7 @@ def link_members(chosen: Array, labels: Array, first: Array, following: Array) -
             following[i], first[labels[i]] = first[labels[i]], i
 
 
-@kernel
+@simd_kernel
 def diagonalise(
     readings: Floats32, sides: Array, rows: Indices, unit: float, out: Floats, vectors: Floats32
 ) -> None:
@@ -143,10 +148,12 @@ def diagonalise(
     """
     for i in range(len(readings)):
         row, side = rows[i], sides[i] if readings[i, WEIGHT] > 0 else np.nan
-        nx, ny, nz = np.float64(readings[i, 0]), readings[i, 1], readings[i, 2]
-        scale = side / np.sqrt(nx * nx + ny * ny + nz * nz)
-        nx, ny, nz = nx * scale, ny * scale, nz * scale
-        ux, uy, uz = tangent(nx, ny, nz)
+        x0, y0, z0 = readings[i, 0], readings[i, 1], readings[i, 2]
+        scale = side / np.sqrt(x0 * x0 + y0 * y0 + z0 * z0)
+        nx, ny, nz = x0 * scale, y0 * scale, z0 * scale
+        ux, uy, uz = (0.0, nz, -ny) if abs(nx) < 0.6 else (-nz, 0.0, nx)  # any tangent
+        scale = 1 / np.sqrt(ux * ux + uy * uy + uz * uz)
+        ux, uy, uz = ux * scale, uy * scale, uz * scale
         vx, vy, vz = ny * uz - nz * uy, nz * ux - nx * uz, nx * uy - ny * ux
         xx, xy, xz = readings[i, TENSOR], readings[i, TENSOR + 1], readings[i, TENSOR + 2]
         yy, yz, zz = readings[i, TENSOR + 3], readings[i, TENSOR + 4], readings[i, TENSOR + 5]

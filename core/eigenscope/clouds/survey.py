@@ -1,6 +1,7 @@
 """A first look at a scan: which points are distinct, how far apart, and which are strays."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -28,6 +29,14 @@ class Distinct:
     count: int  # rows in the input
     unit: float  # a length of the order of the spacing
 
+    @cached_property
+    def places(self) -> Array:
+        """For each finite input row, where its point is in `tree.points`."""
+        places = np.zeros(self.count, np.int32)
+        places[self.rows] = np.arange(len(self.rows))
+        places[self.copies[0]] = places[self.copies[1]]
+        return places
+
 
 @dataclass(frozen=True)
 class Survey:
@@ -38,11 +47,10 @@ class Survey:
     reach: Floats32  # radius of the neighbourhood, in `cloud.unit`
     links: Array  # a few neighbours of each point
 
-    def usual_count(self, radius: float) -> float:
+    def usual_count(self, radius: float, least: int) -> int:
         """How many points a disc of `radius` holds at the median spacing."""
-        return (
-            USUAL * (fit.RIM * radius / (sampled_quantile(self.reach, 0.5) * self.cloud.unit)) ** 2
-        )
+        usual = sampled_quantile(self.reach, 0.5) * self.cloud.unit / fit.RIM
+        return round(np.clip(USUAL * (radius / usual) ** 2, least, max(len(self.reach), least)))
 
 
 def distinct_points(points: Floats) -> Distinct:
@@ -120,7 +128,7 @@ def _adrift(scan: Survey, roughness: Floats32, normals: Floats32) -> Indices:
     points, lonely = scan.cloud.tree.points, 3 * sampled_quantile(scan.reach, 0.5)
 
     def judge(start: int, stop: int) -> Indices:
-        rough = start + np.flatnonzero(roughness[start:stop] > 0.01)
+        rough = start + np.flatnonzero(roughness[start:stop] > 0.03)
         reach, beside = scan.reach[rough], scan.links[rough]
         shapeless = (reach > lonely) & (roughness[rough] > 0.13)
         smooth = 3 * roughness[beside] * scan.reach[beside] < (roughness[rough] * reach)[:, None]

@@ -10,7 +10,7 @@ from eigenscope.text import tr
 NAMES: tuple[str, ...] = (
     "lines",
     # "pca",
-    # "curvature",
+    "curvature",
     # "simplify",
     # "shapes",
     # "tunnel",

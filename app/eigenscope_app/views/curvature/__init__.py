@@ -1,0 +1,3 @@
+from eigenscope_app.views.curvature.view import CurvatureView
+
+VIEW = CurvatureView

@@ -1,0 +1,130 @@
+"""The cloud coloured by curvature, above its histogram and the k₁-k₂ plane."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from PySide6.QtWidgets import QHBoxLayout
+
+from eigenscope.clouds.region import Region
+from eigenscope.labs.curvature.probes import Spot, probe_point
+from eigenscope.labs.curvature.result import QUANTITIES, CurvatureResult, values_of
+from eigenscope.text import tr
+from eigenscope_app.theme import theme
+from eigenscope_app.views.base import Host
+from eigenscope_app.views.cloud_view import CloudLabView
+from eigenscope_app.views.curvature.card import Card, spot_overlays
+from eigenscope_app.views.curvature.picture import Focus, Picture, compose
+from eigenscope_app.views.curvature.plots import BOX_NAMES, Histogram, Plane, box_color
+from eigenscope_app.widgets.cloud import Dots, Label, Solid
+from eigenscope_app.widgets.legend import Swatch
+
+
+class CurvatureView(CloudLabView[CurvatureResult]):
+    def __init__(self, host: Host) -> None:
+        super().__init__(host, select=True)
+        self._result: CurvatureResult | None = None
+        self._focus, self._picked = Focus(), -1
+        strip = self.cloud.strip
+        titles = {key: quantity.title for key, quantity in QUANTITIES.items()}
+        menu = strip.add_menu("color", "", titles, lambda key: self._look(quantity=key))
+        menu.setAccessibleName(tr("Colour by"))
+        tip = tr("Remove the boxes and the brush")
+        self._clear = strip.add_button(
+            "clear", tr("Clear"), tip, lambda: self._look(boxes=(), brush={})
+        )
+        self._clear.hide()
+        self.card = Card(self.cloud.main.stage)
+        self.histogram = Histogram(lambda brush: self._look(brush=brush))
+        self.plane = Plane(lambda brush: self._look(brush=brush))
+        plots = QHBoxLayout()
+        plots.addWidget(self.histogram, 3)
+        plots.addWidget(self.plane, 2)
+        self.column.addWidget(self.cloud, 5)
+        self.column.addLayout(plots, 2)
+        for plot in self.histogram, self.plane:
+            plot.setSizePolicy(self.cloud.main.stage.sizePolicy())  # shares by stretch alone
+        self.cloud.point_picked.connect(self._pick)
+        self.cloud.region_selected.connect(self._add_box)
+
+    def draw(self, result: CurvatureResult) -> None:
+        super().draw(result)
+        earlier, self._result = self._result, result
+        if earlier is None or earlier.cloud is not result.cloud:
+            self._focus, self._picked = Focus(self._focus.quantity), -1
+            self.cloud.set_axes(result.unit)
+            self.cloud.main.set_cloud(result.cloud.points, Solid(theme().neutral))
+        self._look()
+        self._probe()
+
+    def state(self) -> dict[str, Any]:
+        focus = self._focus
+        brush = {key: list(ends) for key, ends in focus.brush.items()}
+        boxes = [list(box) for box in focus.boxes]
+        return super().state() | {"brush": brush, "boxes": boxes, "point": self._picked}
+
+    def restore(self, state: Mapping[str, Any]) -> None:
+        super().restore(state)
+        brush = {k: tuple(ends) for k, ends in state.get("brush", {}).items() if k in QUANTITIES}
+        self._look(brush=brush, boxes=tuple(map(tuple, state.get("boxes", ())))[: len(BOX_NAMES)])
+        self._pick(state.get("point"))
+
+    def _add_box(self, region: Region) -> None:
+        """A third box starts a new comparison."""
+        boxes = self._focus.boxes
+        self._look(boxes=(*boxes, region) if len(boxes) < len(BOX_NAMES) else (region,))
+
+    def _look(self, **changes: Any) -> None:
+        focus = replace(self._focus, **changes)
+        if tuple(focus.brush) not in (self.plane.axes, (focus.plotted,)):
+            focus = replace(focus, brush={})
+        self._focus, result = focus, self._result
+        self._clear.setVisible(bool(focus.boxes or focus.brush))
+        if result is not None:
+            size = max(self.plane.height() // 3, 40), max(self.plane.width() // 3, 40)
+            self.host.compute(
+                "picture",
+                lambda: compose(result, focus, size),
+                lambda picture: self._show(result, focus, picture),
+            )
+
+    def _show(self, result: CurvatureResult, focus: Focus, picture: Picture) -> None:
+        pane = self.cloud.main
+        if result.cloud.points is not pane.points:
+            return  # another cloud has come meanwhile
+        pane.set_cloud(pane.points, picture.coloring)
+        pane.set_lit(picture.lit)
+        marks: list[Dots | Label] = []
+        for index, box in enumerate(picture.boxes):
+            marks += (
+                Dots(box.centre[None], box_color(index), 11),
+                Label(box.centre, BOX_NAMES[index]),
+            )
+        pane.set_overlay("boxes", *marks)
+        values, colored = values_of(result.sample, focus.plotted), focus.plotted == focus.quantity
+        self.histogram.show_values(focus.plotted, values, picture.scale, colored, picture.boxes)
+        self.plane.show_density(picture.plane, picture.corners, result.unit_of("k1"))
+        for plot in self.histogram, self.plane:
+            plot.show_brush(focus.brush)
+
+    def _pick(self, row: int | None) -> None:
+        self._picked = -1 if row is None else row
+        self._probe()
+
+    def _probe(self) -> None:
+        result, row = self._result, self._picked
+        if result is None or not 0 <= row < len(result.cloud):
+            self.card.hide()
+            self.cloud.main.set_overlay("point")
+            self.cloud.main.set_swatches([])
+        elif not result.preview:
+
+            def show(spot: Spot) -> None:
+                if row == self._picked:
+                    self.card.show_spot(spot, result)
+                    self.cloud.main.set_overlay("point", *spot_overlays(spot))
+                    patch = Swatch(tr("Neighbours and patch"), theme().inlier, "area")
+                    normal = Swatch(tr("Normal"), theme().text, "dash")
+                    self.cloud.main.set_swatches([patch, normal] if spot.count else [])
+
+            self.host.compute("point", lambda: probe_point(result, row), show)

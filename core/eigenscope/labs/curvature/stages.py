@@ -1,0 +1,128 @@
+"""From a cloud to its curvature. A large cloud shows an even sample of its points first."""
+
+import numpy as np
+
+from eigenscope import tasks
+from eigenscope.arrays import Floats, Indices
+from eigenscope.clouds import survey
+from eigenscope.clouds.biquadratic import MOST_NEIGHBOURS, PUBLISHED_NEIGHBOURS
+from eigenscope.clouds.curvature import Curvature, measure, measure_some
+from eigenscope.clouds.detail import detail_order
+from eigenscope.files.cloud import Cloud
+from eigenscope.labs.cloud_unit import length_unit
+from eigenscope.labs.curvature import CurvatureParams
+from eigenscope.labs.curvature.result import SURFACES, CurvatureResult
+from eigenscope.labs.describe import describe
+from eigenscope.labs.inputs import load_cloud
+from eigenscope.labs.memo import stage
+from eigenscope.labs.result import Column, Figure, Listing
+from eigenscope.labs.setup import Input, Setup
+from eigenscope.text import tr
+
+PREVIEW = 40_000  # points in a preview, and in the sample that is plotted
+_WORTH_A_PREVIEW = 3 * PREVIEW
+
+
+def load(input: Input) -> Cloud:
+    cloud = load_cloud(input)
+    _index(cloud)  # refuses a cloud of too few points
+    return cloud
+
+
+def run(setup: Setup[CurvatureParams]) -> CurvatureResult:
+    params, cloud = setup.params, load_cloud(setup.input)
+    if params.radius is not None:
+        params = params.changed({"neighbors": None})
+    return _compute(cloud, params, length_unit(setup.input, cloud))
+
+
+@stage
+def _compute(cloud: Cloud, params: CurvatureParams, unit: str) -> CurvatureResult:
+    if len(cloud) > _WORTH_A_PREVIEW and len(_index(cloud).rows) > _WORTH_A_PREVIEW:
+        tasks.preview(lambda: _result(cloud, params, unit, *_preview(cloud, params)))
+    how = params.radius, params.neighbors, params.method, cloud.scanner
+    return _result(cloud, params, unit, measure(_index(cloud), *how, lambda _: _survey(cloud)))
+
+
+def _preview(cloud: Cloud, params: CurvatureParams) -> tuple[Curvature, Indices]:
+    """With a radius, the true values at a sample. Otherwise those of the sample as a cloud."""
+    rows, sample = _thinned(cloud)
+    if params.radius is not None and params.method == "auto":
+        return measure_some(_survey(cloud), params.radius, rows, sample, cloud.scanner), rows
+    return measure(sample, None, params.neighbors, params.method, cloud.scanner), rows
+
+
+@stage
+def _index(cloud: Cloud) -> survey.Distinct:
+    return survey.distinct_points(cloud.points)
+
+
+@stage
+def _survey(cloud: Cloud) -> survey.Survey:
+    return survey.survey(_index(cloud))
+
+
+@stage
+def _thinned(cloud: Cloud) -> tuple[Indices, survey.Distinct]:
+    rows = detail_order(len(cloud), PREVIEW)
+    return rows, survey.distinct_points(cloud.points[rows])
+
+
+def _result(
+    cloud: Cloud,
+    params: CurvatureParams,
+    unit: str,
+    curvature: Curvature,
+    rows: Indices | None = None,
+) -> CurvatureResult:
+    sample = curvature.take(detail_order(len(curvature.k1), PREVIEW))
+    valid = curvature.valid
+    known = sample.take(np.flatnonzero(sample.valid))
+    radius = params.radius or _median(known.radius.copy())
+    spacing = _index(cloud).unit  # about the distance between neighbours
+    widest = spacing * max(np.sqrt(len(_index(cloud).rows)) / 2, 8)
+    spans: dict[str, tuple[float, float]] = {"radius": (2 * spacing, widest)}
+    chosen = {"radius": radius} if radius else {}
+    if params.method == "biquadratic":
+        spans["radius"] = (2 * spacing, spacing * np.sqrt(MOST_NEIGHBOURS / np.pi) / 2)
+        chosen |= {} if params.radius else {"neighbors": PUBLISHED_NEIGHBOURS}
+    mean, missing = curvature.mean[valid], len(valid) - int(np.count_nonzero(valid))
+    spread = float(np.subtract(*np.percentile(known.mean, [75, 25]))) if len(known.k1) else None
+    per = f"1/{unit}"
+    return CurvatureResult(
+        cloud=cloud,
+        curvature=curvature,
+        rows=rows,
+        sample=known,
+        unit=unit,
+        figures=(
+            Figure("mean", tr("Median H"), _median(mean), per, lead=True),
+            Figure("radius", tr("Median radius"), radius, unit, ".3g", lead=True),
+            Figure("spread", tr("Interquartile range of H"), spread, per, ".3g"),
+            Figure("gaussian", tr("Median K"), _median(curvature.gaussian[valid]), f"{per}²"),
+            Figure("k1", tr("Median k₁"), _median(curvature.k1[valid]), per),
+            Figure("k2", tr("Median k₂"), _median(curvature.k2[valid]), per),
+            Figure("points", tr("Points"), len(cloud)),
+            Figure("missing", tr("Points with no answer"), missing if rows is None else None),
+        ),
+        listings=(_surface_shares(sample),),
+        no_model=None if len(mean) else tr("No point has enough neighbours on a surface."),
+        description=describe(cloud),
+        preview=rows is not None,
+        chosen=chosen,
+        spans=spans,
+        unused=frozenset({"neighbors"} if params.radius else ()),
+    )
+
+
+def _median(values: Floats) -> float | None:
+    """`values` are used up."""
+    return float(np.median(values, overwrite_input=True)) if len(values) else None
+
+
+def _surface_shares(sample: Curvature) -> Listing:
+    kinds = sample.surface_type
+    rows = [(name, 100 * float(np.mean(kinds == kind))) for kind, name in SURFACES.items()]
+    columns = Column("type", tr("Surface type")), Column("share", tr("Share"), "%", ".1f")
+    shown = sorted((row for row in rows if row[1] >= 0.05), key=lambda row: -row[1])
+    return Listing("surface_types", tr("Surface types"), columns, shown)
