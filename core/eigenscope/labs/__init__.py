@@ -9,13 +9,13 @@ from eigenscope.text import tr
 # In the order of the window's rail.
 NAMES: tuple[str, ...] = (
     "lines",
-    # "pca",
+    "pca",
     "curvature",
     # "simplify",
     # "shapes",
     # "tunnel",
-    # "image",
-    # "faces",
+    "image",
+    "faces",
     # "match",
 )
 

@@ -22,7 +22,7 @@ def quantise(coded: CodedImage, step: float) -> CodedImage:
     """Round the scores to multiples of `step`, and a learned basis as finely as that warrants."""
     basis = coded.basis
     if not basis.universal:
-        grain = 2.0 ** -_precisions(coded.spreads, step)[:, None]
+        grain = 2.0 ** -_precisions(replace(coded, step=step))[:, None]
         mean = np.rint(basis.mean * _MEAN_LEVELS / step) * step / _MEAN_LEVELS
         basis = replace(basis, mean=mean, axes=np.rint(basis.axes / grain) * grain)
     return replace(coded, basis=basis, step=step)
@@ -34,7 +34,7 @@ def pack(coded: CodedImage) -> bytes:
     # Entropy coding without a search for repeats, which noise-like scores do not have.
     deflate = zlib.compressobj(memLevel=5, strategy=zlib.Z_RLE)
     parts = []
-    precisions = _precisions(coded.spreads, coded.step)
+    precisions = _precisions(coded)
     used = np.flatnonzero(np.abs(coded.scores).max(axis=(1, 2)) >= coded.step / 2)
     count = int(used[-1]) + 1 if len(used) else 0
     if not basis.universal:
@@ -75,9 +75,10 @@ def unpack(packed: bytes) -> Array:
     return CodedImage(shape, dtype, basis, scores, np.zeros(count), step).decode()
 
 
-def _precisions(spreads: Floats, step: float) -> Floats:
-    """Binary places for each axis. Its error, times its scores, stays far below their own."""
-    return np.ceil(np.log2(np.maximum(16 * spreads / step, 64)))
+def _precisions(coded: CodedImage) -> Floats:
+    """Binary places for each axis: over all blocks, rounding an entry costs what a score does."""
+    lengths = coded.spreads * np.sqrt(np.prod(coded.scores.shape[1:]))
+    return np.ceil(np.log2(np.maximum(lengths / coded.step, 4 * coded.basis.block)))
 
 
 def _to_bytes(numbers: Array) -> bytes:

@@ -1,0 +1,47 @@
+"""Quality against real bytes, with the current settings marked, beside the picture they give."""
+
+import math
+
+from PySide6.QtWidgets import QHBoxLayout, QWidget
+
+from eigenscope.labs.image.result import ImageResult
+from eigenscope.labs.result import Chart
+from eigenscope.text import tr
+from eigenscope_app.theme import theme
+from eigenscope_app.views.base import Host
+from eigenscope_app.views.image.panes import Rebuilt
+from eigenscope_app.widgets.chart import ChartPlot
+from eigenscope_app.widgets.image_pane import Camera, ImagePane
+from eigenscope_app.widgets.legend import Legend, Swatch
+
+
+class SizePage(QWidget):
+    def __init__(self, host: Host, camera: Camera) -> None:
+        super().__init__()
+        self.host = host
+        self.plot = ChartPlot()
+        self.key = Legend()
+        self.plot.column.addWidget(self.key)
+        self.dot = self.plot.add_points(theme().text, 13, "d", z=2)
+        self.rebuilt = ImagePane(tr("Reconstruction"), camera)
+        self._asked: tuple[object, int] = (None, 0)
+        row = QHBoxLayout(self)
+        row.setContentsMargins(0, 0, 4, 4)
+        row.addWidget(self.plot, 1)
+        row.addWidget(self.rebuilt, 1)
+
+    def draw(self, result: ImageResult) -> None:
+        self.rebuilt.set_source(Rebuilt(result.coded), result.coded.shape)
+        if result.image is not self._asked[0] or result.params.block != self._asked[1]:
+            self._asked = (result.image, result.params.block)
+            self._show_chart(Chart(tr("Measuring sizes…"), "", "", ()))
+            self.host.compute("sizes", result.sizes, self._show_chart)
+        bits, psnr = result.values.get("bits_per_pixel"), result.values["psnr"]
+        known = bits is not None and math.isfinite(psnr)
+        self.dot.setData([bits] * known, [psnr] * known)
+        label = tr("Your settings") if result.coded.step else tr("Set Quantisation to appear here")
+        self.key.set_swatches([Swatch(label, theme().text)])
+
+    def _show_chart(self, chart: Chart) -> None:
+        self.plot.set_chart(chart)
+        self.plot.add(self.dot, 2)  # a new chart clears the plot

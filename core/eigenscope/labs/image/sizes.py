@@ -1,0 +1,54 @@
+"""Quality against real bytes, for PCA, the DCT and JPEG."""
+
+import io
+import math
+
+import numpy as np
+from PIL import Image
+
+from eigenscope import tasks
+from eigenscope.arrays import Array
+from eigenscope.labs.image import METHODS, coding
+from eigenscope.labs.memo import stage
+from eigenscope.labs.result import Chart, Series
+from eigenscope.text import tr
+from eigenscope.vision.blocks import peak_of
+from eigenscope.vision.codec import encode
+from eigenscope.vision.compression import assess
+from eigenscope.vision.packing import quantise
+from eigenscope.vision.quality import decibels, mean_square
+
+_STEPS = (160, 96, 56, 32, 20, 12, 8)
+_JPEG_QUALITIES = (5, 10, 20, 40, 60, 80, 90)
+_JPEG_LONGEST_SIDE = 65_500
+
+
+@stage
+def size_chart(image: Array, block: int) -> Chart:
+    """Every component is kept and the step varies: a coarse step drops the weak ones by itself."""
+    curves = {METHODS[method]: _coded_curve(image, block, method) for method in ("pca", "dct")}
+    if max(image.shape) <= _JPEG_LONGEST_SIDE:
+        curves["JPEG"] = [_jpeg(image, quality) for quality in _JPEG_QUALITIES]
+    pixels = image.shape[0] * image.shape[1]
+    series = []
+    for label, curve in curves.items():
+        lossy = [(size, psnr) for size, psnr in curve if math.isfinite(psnr)]
+        series.append(Series(label, [8 * p[0] / pixels for p in lossy], [p[1] for p in lossy]))
+    return Chart(tr("Quality against size"), tr("Bits per pixel"), "PSNR (dB)", tuple(series))
+
+
+def _coded_curve(image: Array, block: int, method: str) -> list[tuple[int, float]]:
+    coded = encode(image, coding.whole_basis(coding.statistics(image, block), method))
+    results = (assess(image, quantise(coded, step * peak_of(image) / 255)) for step in _STEPS)
+    return [(result.size or 0, result.psnr) for result in results]
+
+
+def _jpeg(image: Array, quality: int) -> tuple[int, float]:
+    tasks.progress("JPEG")
+    unit = round(peak_of(image) / 255)  # JPEG holds 8 bits
+    file = io.BytesIO()
+    narrow = image if unit == 1 else np.rint(image / np.float32(unit)).astype(np.uint8)
+    Image.fromarray(narrow).save(file, "JPEG", quality=quality, optimize=True)
+    size = file.tell()
+    copy = np.asarray(Image.open(file)).astype(image.dtype) * unit
+    return size, decibels(peak_of(image) ** 2, mean_square(image, copy))

@@ -1,0 +1,102 @@
+"""The image lab's result: the picture first, and on a large image its exact measures after."""
+
+import numpy as np
+
+from eigenscope import tasks
+from eigenscope.arrays import Array
+from eigenscope.labs.describe import describe
+from eigenscope.labs.image import ImageParams, coding
+from eigenscope.labs.image.coding import Coding, Measures
+from eigenscope.labs.image.result import ImageResult
+from eigenscope.labs.inputs import load_image
+from eigenscope.labs.memo import stage
+from eigenscope.labs.result import Figure, Note
+from eigenscope.labs.setup import Input, Setup
+from eigenscope.text import tr
+from eigenscope.vision.bases import BlockStatistics
+from eigenscope.vision.blocks import peak_of
+from eigenscope.vision.quality import decibels
+
+_QUICK_CELLS = 300_000  # a smaller image is measured within a frame
+
+
+def load(input: Input) -> Array:
+    return load_image(input)
+
+
+def run(setup: Setup[ImageParams]) -> ImageResult:
+    image = load(setup.input)
+    made = coding.code(image, setup.params)
+    if image.size > _QUICK_CELLS:
+        if tasks.dragging():
+            return _result(image, setup.params, made, None)
+        tasks.preview(lambda: _result(image, setup.params, made, None))
+    return _result(image, setup.params, made, coding.measure(image, made.coded))
+
+
+def _result(
+    image: Array, params: ImageParams, made: Coding, measures: Measures | None
+) -> ImageResult:
+    statistics = coding.statistics(image, params.block)
+    size, count = len(statistics.mean), len(made.coded.scores)
+    shares, error_range = _spectrum(image, statistics, "dct" if params.method == "dct" else "pca")
+    notes = []
+    if params.method == "oja":
+        notes.append(Note(tr("Oja's rule has one neuron, so it keeps one component.")))
+    elif count < params.components:
+        notes.append(Note(tr("A block has only {count} components.", count=size), "warning"))
+    return ImageResult(
+        image=image,
+        params=params,
+        coded=made.coded,
+        training=made.training,
+        shares=shares,
+        error_range=error_range,
+        figures=_figures(image, made, measures or _estimate(image, statistics, made)),
+        notes=tuple(notes),
+        description=describe(image),
+        no_model=made.training and made.training.failure,
+        preview=measures is None,
+        chosen={"epochs": made.training.epochs} if made.training else {},
+        spans={"components": (1, size)},
+        unused=frozenset({"components"} if params.method == "oja" else ()),
+    )
+
+
+def _figures(image: Array, made: Coding, measures: Measures) -> tuple[Figure, ...]:
+    count, size = made.coded.basis.axes.shape
+    figures = (
+        Figure("psnr", tr("PSNR"), measures.psnr, "dB", ".2f", lead=True),
+        Figure("ratio", tr("Ratio"), size / count, ": 1", ".3g", lead=not made.coded.step),
+        Figure("ssim", tr("SSIM"), measures.ssim, format=".4f"),
+        Figure("snr", tr("SNR"), measures.snr, "dB", ".2f"),
+        Figure("components", tr("Components"), count),
+    )
+    if not made.coded.step:
+        return figures
+    stored, pixels = measures.size, image.shape[0] * image.shape[1]
+    return (
+        *figures,
+        Figure("bytes", tr("Size with basis"), stored, "B", lead=True),
+        Figure("bits_per_pixel", tr("Bits per pixel"), stored and 8 * stored / pixels, "", ".3f"),
+        Figure("byte_ratio", tr("Ratio in bytes"), stored and image.nbytes / stored, ": 1", ".1f"),
+    )
+
+
+def _estimate(image: Array, statistics: BlockStatistics, made: Coding) -> Measures:
+    """From the covariance alone. Rounding a score adds step²/12, or loses it if it is smaller."""
+    coded, size = made.coded, len(statistics.mean)
+    rounding = np.minimum(coded.step**2 / 12, coded.spreads**2).sum() / size
+    error = made.errors[len(coded.scores)] + rounding
+    signal = (statistics.covariance.trace() + statistics.mean @ statistics.mean) / size
+    return Measures(decibels(peak_of(image) ** 2, error), decibels(signal, error))
+
+
+@stage
+def _spectrum(image: Array, statistics: BlockStatistics, method: str) -> tuple[Array, float]:
+    """Each component's share of the variance, and a range that suits the error picture."""
+    axes = coding.whole_basis(statistics, method).axes
+    variances = np.vecdot(axes @ statistics.covariance, axes).clip(0)
+    typical = np.sqrt(np.sort(variances)[: -len(axes) // 16].sum() / len(axes))
+    unit = peak_of(image) / 255
+    return variances / (variances.sum() or 1.0), unit * float(np.ceil(max(3 * typical / unit, 4)))

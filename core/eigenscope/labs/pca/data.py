@@ -1,0 +1,143 @@
+"""The rows to analyse: generated or read, less their label column, with any edits made."""
+
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+import numpy as np
+
+from eigenscope.arrays import Array, Floats
+from eigenscope.errors import InputError
+from eigenscope.files.columns import find_name
+from eigenscope.files.layout import is_identifier
+from eigenscope.files.table import Table
+from eigenscope.labs.memo import stage
+from eigenscope.labs.pca import NO_LABEL
+from eigenscope.labs.point_edits import Points, edit_points
+from eigenscope.labs.setup import Edit
+from eigenscope.text import tr
+
+_CLASS_NAMES = "class|label|group|species|target|category|cluster|type|类别|标签"
+_MOST_GROUPS = 8
+_BANDS = 5  # into which a numeric label with many values is cut
+
+
+@dataclass(frozen=True, eq=False)
+class Groups:
+    """The colour of each row. Index len(names) is for rows that belong to no group."""
+
+    index: Array  # (n,) uint8
+    names: tuple[str, ...] = ()
+    ordered: bool = False  # bands of a number, from low to high
+
+
+@dataclass(frozen=True, eq=False)
+class Data:
+    values: Floats  # (n, d)
+    names: tuple[str, ...]
+    label: str | None
+    labels: Array | None  # (n,) the label column's cells
+    groups: Groups
+    ignored: tuple[str, ...]  # columns that only number the rows
+    points: Points | None = None  # if there are two columns
+
+
+@stage
+def generate(sample: str, count: int, seed: int) -> Table:
+    """More points extend the same sequence."""
+    noise = np.random.default_rng(seed).normal(size=(count, 2))
+    if sample == "rings":
+        outer = np.arange(count) % 2
+        turn = np.arange(count) // 2 * np.pi * (3 - np.sqrt(5))  # the golden angle spreads evenly
+        circle = np.column_stack([np.cos(turn), np.sin(turn)])
+        labels = {tr("ring"): np.array([tr("inner"), tr("outer")])[outer]}
+        return Table(circle * (1 + 2 * outer[:, None]) + 0.12 * noise, ["x", "y"], labels)
+    along = noise * [2.0, 0.7]
+    if sample == "strays":
+        along[::25] = noise[::25] * 0.5 + [3.0, 7.0]
+        along[::50] *= -1
+    cos, sin = np.cos(np.pi / 6), np.sin(np.pi / 6)
+    return Table(along @ np.array([[cos, sin], [-sin, cos]]) + [5.0, 4.0], ["x", "y"])
+
+
+@stage
+def choose_columns(table: Table, wanted: str | None) -> Data:
+    label = _usual_label(table) if wanted is None else None if wanted == NO_LABEL else wanted
+    if label is not None and label not in (*table.labels, *table.names):
+        names = ", ".join([*table.labels, *table.names][:30])
+        raise InputError(
+            tr("There is no {name!r} here; there are: {names}.", name=label, names=names)
+        )
+    cells = None
+    if label is not None:
+        is_text = label in table.labels
+        cells = table.labels[label] if is_text else table.values[:, table.names.index(label)]
+    others = [name for name in table.names if name != label] or table.names
+    used = [name for name in others if not _numbers_rows(table, name)] or others
+    place = {name: index for index, name in enumerate(table.names)}
+    whole = len(used) == len(table.names)
+    return Data(
+        table.values if whole else table.values.take([place[name] for name in used], axis=1),
+        tuple(used),
+        label,
+        cells,
+        Groups(np.zeros(len(table.values), np.uint8)) if cells is None else _group(cells),
+        tuple(name for name in others if _numbers_rows(table, name) and name not in used),
+    )
+
+
+@stage
+def apply_edits(data: Data, edits: tuple[Edit, ...]) -> Data:
+    if len(data.names) != 2:
+        return data
+    points = edit_points(data.values, edits)
+    added, groups = (0, len(points.xy) - points.loaded), data.groups
+    index = np.pad(groups.index, added, constant_values=len(groups.names))
+    labels = data.labels
+    if labels is not None and added[1]:
+        labels = np.append(labels, np.full(added[1], np.nan if labels.dtype.kind == "f" else ""))
+    return replace(
+        data, values=points.xy, labels=labels, groups=replace(groups, index=index), points=points
+    )
+
+
+def _numbers_rows(table: Table, name: str) -> bool:
+    if not is_identifier(name):
+        return False
+    cells = table.values[:10_000, table.names.index(name)]
+    return bool((cells == np.rint(cells)).all()) and len(np.unique(cells)) == len(cells)
+
+
+def _usual_label(table: Table) -> str | None:
+    """Text that sorts the rows into a few groups; or a column named like a class; or any text."""
+
+    def kinds(cells: Array) -> int:
+        return len(np.unique(cells[:: 1 + len(cells) // 5000]))
+
+    for name, cells in table.labels.items():
+        if 1 < kinds(cells) <= min(2 * _MOST_GROUPS, len(cells) / 2):
+            return name
+    index = find_name(table.names, _CLASS_NAMES)
+    if index is not None and kinds(table.values[:, index]) <= 4 * _MOST_GROUPS:
+        return table.names[index]
+    return next(iter(table.labels), None)
+
+
+def _group(cells: Array) -> Groups:
+    numeric = cells.dtype.kind == "f"
+    present = ~np.isnan(cells) if numeric else cells != ""
+    kinds, which, counts = np.unique(cells[present], return_inverse=True, return_counts=True)
+    ordered = numeric and len(kinds) > _MOST_GROUPS
+    if ordered:
+        edges = np.unique(np.quantile(cells[present], np.linspace(0, 1, _BANDS + 1)))
+        names = [f"{low:.4g} – {high:.4g}" for low, high in pairwise(edges)]
+        group_of = np.searchsorted(edges[1:-1], kinds)
+    else:
+        # Text that hardly repeats names the rows instead of grouping them.
+        most = _MOST_GROUPS if len(kinds) <= max(_MOST_GROUPS, len(cells) / 2) else 0
+        common = np.sort(np.argsort(-counts, kind="stable")[:most])
+        names = [f"{kind:g}" if numeric else str(kind) for kind in kinds[common]]
+        group_of = np.full(len(kinds), len(common))
+        group_of[common] = np.arange(len(common))
+    index = np.full(len(cells), len(names), np.uint8)
+    index[present] = group_of[which]
+    return Groups(index, tuple(names), ordered)

@@ -1,0 +1,146 @@
+"""The PCA lab's result. Moving `components` or the hand-turned line fits nothing again."""
+
+import math
+
+import numpy as np
+
+from eigenscope.arrays import Floats
+from eigenscope.errors import InputError
+from eigenscope.files.table import Table
+from eigenscope.labs.describe import describe
+from eigenscope.labs.inputs import load_table
+from eigenscope.labs.memo import stage
+from eigenscope.labs.pca import NETWORKS, NO_LABEL, PcaParams, models
+from eigenscope.labs.pca.data import Data, apply_edits, choose_columns, generate
+from eigenscope.labs.pca.models import Model
+from eigenscope.labs.pca.result import PcaResult, component_name
+from eigenscope.labs.point_edits import Points, edit_points
+from eigenscope.labs.result import Column, Description, Figure, Listing, Note
+from eigenscope.labs.setup import Input, Setup
+from eigenscope.text import tr
+
+_LISTED = 30  # components
+
+
+def load(input: Input) -> Table | None:
+    """None for a generated sample."""
+    if not input.paths and input.text is None:
+        return None
+    table = load_table(input)
+    if len(table.values) < 2:
+        raise InputError(tr("PCA needs at least two rows and one column of numbers."))
+    return table
+
+
+def run(setup: Setup[PcaParams]) -> PcaResult:
+    params, loaded = setup.params, load(setup.input)
+    table = loaded or generate(setup.input.sample or "cloud", params.points, params.seed)
+    data = apply_edits(choose_columns(table, params.label), setup.input.edits)
+    linear = models.exact(data, params.standardize)
+    model, most = _fit(data, linear, params)
+    kept = min(params.components, len(model.variances))
+    angle = params.angle if data.points and params.method == "pca" else None
+
+    chosen: dict[str, object] = {"label": data.label or NO_LABEL}
+    spans = {"components": (1.0, most)}
+    if data.points:
+        chosen["angle"] = math.degrees(math.atan2(*linear.axes[0, ::-1])) % 180
+    if model.training:
+        chosen["epochs"] = model.training.epochs
+    if model.kernel:
+        size = math.sqrt(linear.total_variance) or 1.0
+        chosen["width"], spans["width"] = model.kernel.width, (size / 30, size * 3)
+    idle = {"angle": not data.points, "points": loaded, "components": params.method == "oja"}
+    idle["seed"] = loaded and params.method == "pca"
+    return PcaResult(
+        data=data,
+        model=model,
+        kept=kept,
+        scores=models.shown_scores(data, model),
+        plane=_plane(models.shown_scores(data, model)),
+        linear_plane=_plane(models.shown_scores(data, linear)),
+        angle=angle,
+        figures=_figures(model, kept, angle),
+        listings=(_listing(model),),
+        notes=_notes(data, linear, params, edited=bool(setup.input.edits)),
+        description=describe(loaded) if loaded else Description(),
+        no_model=model.training and model.training.failure,
+        chosen=chosen,
+        spans=spans,
+        options={"label": (NO_LABEL, *table.labels, *table.names)},
+        unused=frozenset(name for name, unused in idle.items() if unused),
+    )
+
+
+def _fit(data: Data, linear: Model, params: PcaParams) -> tuple[Model, int]:
+    """The chosen method's model, and the most components that it can have."""
+    most = len(linear.variances)
+    if params.method == "kernel":
+        model = models.kernel(data, linear, params.width, params.seed)
+        return model, len(model.variances)
+    if params.method in NETWORKS:
+        neurons = min(most, max(params.components, models.SHOWN))
+        how = (params.rate, params.epochs, params.seed)
+        return models.learned(data, linear, params.method, neurons, *how), most
+    return linear, most
+
+
+@stage
+def _plane(scores: Floats) -> Points:
+    return edit_points(np.ascontiguousarray(scores[:, :2]), ())
+
+
+def _figures(model: Model, kept: int, angle: float | None) -> tuple[Figure, ...]:
+    share = 100 * float(model.shares[:kept].sum())
+    figures = [Figure("variance_kept", tr("Variance kept"), share, "%", ".2f", lead=True)]
+    if model.errors is not None:
+        figures.append(Figure("error", tr("RMS error"), float(model.errors[kept]), lead=True))
+    if angle is not None:
+        along = float(models.variance_along(model.pca, angle))
+        figures.append(Figure("line_variance", tr("Variance on your line"), along, lead=True))
+    if model.angles is not None:
+        worst = float(model.angles[-1, :kept].max())
+        figures.append(
+            Figure("angle_error", tr("Angle to the exact axis"), worst, "°", ".2f", True)
+        )
+    return (
+        *figures,
+        Figure("first_variance", tr("Variance on PC1"), float(model.variances[0])),
+        Figure("total_variance", tr("Total variance"), model.total_variance),
+        Figure("components", tr("Components"), kept),
+    )
+
+
+def _listing(model: Model) -> Listing:
+    columns = (
+        Column("component", ""),
+        Column("deviation", tr("Deviation")),
+        Column("share", tr("Share"), "%", ".1f"),
+        Column("cumulative", tr("Sum"), "%", ".1f"),
+    )
+    shares = 100 * model.shares[:_LISTED]
+    cells = np.column_stack([np.sqrt(model.variances[:_LISTED]), shares, shares.cumsum()])
+    rows = [(component_name(index), *row) for index, row in enumerate(cells.tolist())]
+    return Listing("components", tr("Components"), columns, rows)
+
+
+def _notes(data: Data, linear: Model, params: PcaParams, edited: bool) -> tuple[Note, ...]:
+    pca, notes = linear.pca, []
+    if pca.rows_left_out and not edited:
+        notes.append(tr("Rows with missing cells left out of the fit: {n}.", n=pca.rows_left_out))
+    if pca.cells_filled:
+        notes.append(tr("Missing cells taken as their column's mean: {n}.", n=pca.cells_filled))
+    if data.ignored:
+        notes.append(tr("Left out as row numbers: {names}.", names=", ".join(data.ignored)))
+    loudest = int(np.abs(pca.components[0]).argmax())
+    if not pca.total_variance:
+        notes.append(tr("Every row is the same, so no direction stands out."))
+    elif len(data.names) > 2 and pca.explained[0] * pca.components[0, loudest] ** 2 > 0.9:
+        text = tr(
+            "{name} holds nearly all the variance. If the columns' units differ, standardise.",
+            name=data.names[loudest],
+        )
+        notes.append(text)
+    if params.method == "oja":
+        notes.append(tr("Oja's rule has one neuron, so it keeps one component."))
+    return tuple(map(Note, notes))
