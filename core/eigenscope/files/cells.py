@@ -17,10 +17,8 @@ _SIGNS = str.maketrans("−–—’", "---'", "$€£¥\u200b\u200e\u200f\ufeff
 
 def _pattern(decimal: str, groups: str) -> re.Pattern[str]:
     grouped = rf"[1-9]\d{{0,2}}(?:[{groups}]\d{{3}})+|[1-9]\d?(?:,\d\d)+,\d{{3}}"  # 1,234 1,23,456
-    return re.compile(
-        rf"([-+]?) ?(?=[{decimal}]?\d)(\d*|{grouped})(?:[{decimal}](\d*))?(?:[ed]([-+]?\d+))?( ?%)?",
-        re.ASCII,
-    )
+    digits = rf"(?=[{decimal}]?\d)(\d*|{grouped})(?:[{decimal}](\d*))?"
+    return re.compile(rf"([-+]?) ?{digits}(?:[ed]([-+]?\d+))?( ?%)?", re.ASCII)
 
 
 _PLAIN = {mark: re.compile(rf"[-+]?\d+(?:[{mark}]\d+)?", re.ASCII) for mark in ".,"}

@@ -66,9 +66,9 @@ def _read(
 
             return scans.read_ptx(path)
         case ".vtk" | ".vtp":
-            from eigenscope.files import vtk
+            from eigenscope.files import vtk_files
 
-            return vtk.read(path)
+            return vtk_files.read(path)
         case ".obj":
             return meshes.read_obj(path)
         case ".off":

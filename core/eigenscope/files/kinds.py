@@ -20,6 +20,8 @@ IMAGE_SUFFIXES = (
     *(".png", ".jpg", ".jpeg", ".jfif", ".tif", ".tiff", ".bmp", ".webp", ".gif"),
     *(".pgm", ".ppm", ".pbm", ".pnm"),
 )
+# Those that take a separator, a decimal mark and an encoding.
+TEXT_SUFFIXES = (".csv", ".tsv", ".txt", ".dat", ".tab", ".xyz", ".xyzn", ".xyzrgb", ".asc", ".pts")
 PROJECT_SUFFIX = ".eigenscope"
 WRITABLE_CLOUD_SUFFIXES = (".ply", ".las", ".laz", ".pcd", ".csv")
 

@@ -109,10 +109,8 @@ def _holds_several_numbers(cell: str) -> bool:
 
 def join_words(cells: list[str]) -> list[str]:
     """Mend text that blanks cut apart, such as New York."""
-    joined = []
-    for is_text, run in groupby(cells, lambda cell: classify(cell) == "t"):
-        joined += [" ".join(run)] if is_text else list(run)
-    return joined
+    runs = [(is_text, list(run)) for is_text, run in groupby(cells, lambda c: classify(c) == "t")]
+    return [cell for is_text, run in runs for cell in ([" ".join(run)] if is_text else run)]
 
 
 def find_shape(rows: list[Row], separator: str | None) -> Shape:
@@ -134,6 +132,8 @@ def find_shape(rows: list[Row], separator: str | None) -> Shape:
     if not filled:
         raise InputError(tr("It holds no rows of numbers."))
     start = _first_data_row([kinds[line] for line, _ in body], filled, width, blank)
+    if "n" not in kinds[body[start][0]] and set(body[start][1]) <= {"", "-"}:  # a row of units
+        start += 1
     for first in (start, start - 1):
         if first >= 0 and _is_numbered_header(body[first : first + 20], filled):
             start = first + 1

@@ -177,7 +177,8 @@ def narrow(values: Array, dtype: Any) -> Array:
 
 def triangulate(sizes: Any, corners: Any) -> Indices | None:
     """Fans of triangles for polygons of `sizes` corners, whose vertex numbers follow each other."""
-    sizes, corners = np.asarray(sizes, np.int64), np.asarray(corners, np.int64)
+    with np.errstate(invalid="ignore"):  # a corner that is no number ends up out of range
+        sizes, corners = np.asarray(sizes, np.int64), np.asarray(corners, np.int64)
     if (sizes == 3).all():
         return corners.reshape(-1, 3) if len(sizes) else None
     fans = np.maximum(sizes - 2, 0)

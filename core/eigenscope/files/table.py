@@ -33,6 +33,8 @@ _SAMPLE_ROWS = 300
 _SAMPLE_CELLS = 20_000
 _BLOCK_CELLS = 50_000
 
+TableColumns = Mapping[str, Sequence[Any] | Array]
+
 
 @dataclass(frozen=True, eq=False)
 class Table:
@@ -147,9 +149,9 @@ def _blocks(stream: IO[str]) -> Iterator[str]:
 def _refuse_cut_row(rows: list[Row], collector: Collector) -> None:
     """A last row of numbers that is short and has no line end is the mark of a cut file."""
     widths = [len(cells) for _, cells in rows]
-    if len(rows) == 3 and widths[0] == widths[1] > collector.numeric[-1] >= widths[2]:
-        if collector.last_line == rows[2][0]:
-            raise misshapen(rows[2][0], widths[2], widths[1])
+    short = len(rows) == 3 and widths[0] == widths[1] > collector.numeric[-1] >= widths[2]
+    if short and collector.last_line == rows[2][0]:
+        raise misshapen(rows[2][0], widths[2], widths[1])
 
 
 def _start(rows: Any, separator: str | None, decimal: str | None) -> Collector:
@@ -213,31 +215,40 @@ def _choose(collector: Collector, source: dict[str, Any], columns: Columns | Non
     )
 
 
-def write_table(path: PathLike, columns: Mapping[str, Sequence[Any] | Array]) -> None:
+def write_table(path: PathLike, columns: TableColumns) -> None:
     """Write columns of equal length as CSV, or with tabs for .tsv.
 
     Numbers read back exactly, NaN and None become empty cells, and text never becomes a formula.
     """
-    counts = {len(values) for values in columns.values()}
-    if len(counts) > 1:
-        raise InputError(tr("The columns must be of equal length."))
-    count, step = max(counts, default=0), _BLOCK_CELLS // (len(columns) or 1) + 1
     delimiter = "\t" if Path(path).suffix.lower() in (".tsv", ".tab") else ","
     texts = [v for v in columns.values() if getattr(v, "dtype", np.dtype("O")).kind not in "biuf"]
     # Excel needs the byte-order mark to see UTF-8; other programs trip over it, so ASCII has none.
     plain = all(str(cell).isascii() for cell in chain(columns, *texts))
+    encoding = "ascii" if plain else "utf-8-sig"
     with (
         atomic_write(path) as temporary,
-        temporary.open(
-            "w", encoding="ascii" if plain else "utf-8-sig", errors="replace", newline=""
-        ) as stream,
+        temporary.open("w", encoding=encoding, errors="replace", newline="") as stream,
     ):
-        writer = csv.writer(stream, delimiter=delimiter)
-        writer.writerow(_cell(str(name)) for name in columns)
-        for start in range(0, count, step):
-            report_writing(start / count)
-            block = (_cells(values[start : start + step]) for values in columns.values())
-            writer.writerows(zip(*block, strict=True))
+        _write_rows(csv.writer(stream, delimiter=delimiter), columns)
+
+
+def table_text(columns: TableColumns) -> str:
+    """The cells that `write_table` writes, between tabs, for the clipboard."""
+    stream = io.StringIO(newline=None)
+    _write_rows(csv.writer(stream, delimiter="\t"), columns)
+    return stream.getvalue()
+
+
+def _write_rows(writer: Any, columns: TableColumns) -> None:
+    counts = {len(values) for values in columns.values()}
+    if len(counts) > 1:
+        raise InputError(tr("The columns must be of equal length."))
+    count, step = max(counts, default=0), _BLOCK_CELLS // (len(columns) or 1) + 1
+    writer.writerow(_cell(str(name)) for name in columns)
+    for start in range(0, count, step):
+        report_writing(start / count)
+        block = (_cells(values[start : start + step]) for values in columns.values())
+        writer.writerows(zip(*block, strict=True))
 
 
 def _cells(values: Sequence[Any] | Array) -> list[Any]:
