@@ -3,7 +3,6 @@
 import numpy as np
 
 from eigenscope.arrays import Array, Floats, Floats32, as_count
-from eigenscope.errors import InputError
 from eigenscope.clouds.neighbours import map_neighbours
 from eigenscope.clouds.orientation import pick_links
 from eigenscope.clouds.readings import (
@@ -15,6 +14,7 @@ from eigenscope.clouds.readings import (
     blank_readings,
 )
 from eigenscope.clouds.survey import Distinct, Survey
+from eigenscope.errors import InputError
 from eigenscope.text import tr
 
 PUBLISHED_NEIGHBOURS = 10

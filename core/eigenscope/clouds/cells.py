@@ -7,6 +7,7 @@ from eigenscope.arrays import Array, Floats
 from eigenscope.kernels import kernel
 
 _CHUNK = 1 << 20
+_MIXER = 0x2545F4914F6CDD1D
 _UPRIGHT = np.eye(3)
 
 
@@ -20,12 +21,10 @@ def cell_labels(points: Floats, size: float, axes: Floats = _UPRIGHT) -> tuple[A
     """
     labels = np.empty(len(points), np.int32)
     table = np.zeros(1 << (len(points) * 3 // 2).bit_length(), np.int32)
-    corners = np.empty((len(points), 3))
-    count = 0
+    turn, count = tuple((axes / size).ravel().tolist()), 0
     for start in range(0, len(points), _CHUNK):
         tasks.checkpoint()
-        part = slice(start, start + _CHUNK)
-        count = _label(points[part], axes / size, table, corners, count, labels[part])
+        count = _label(points[: start + _CHUNK], start, turn, table, count, labels)
     return labels, count
 
 
@@ -38,31 +37,35 @@ def centroids(points: Floats, weights: Array, labels: Array, count: int) -> tupl
 
 @kernel
 def _label(
-    points: Floats, axes: Floats, table: Array, corners: Floats, count: int, labels: Array
+    points: Floats, start: int, turn: tuple[float, ...], table: Array, count: int, labels: Array
 ) -> int:
-    """Look each cube up in an open hash `table`, which holds labels plus one."""
+    """Look each cube up in an open hash `table`, which holds one more than its first point's row."""
     last = len(table) - 1
-    for i in range(len(points)):
-        x, y, z = points[i, 0], points[i, 1], points[i, 2]
-        a = np.floor(axes[0, 0] * x + axes[0, 1] * y + axes[0, 2] * z)
-        b = np.floor(axes[1, 0] * x + axes[1, 1] * y + axes[1, 2] * z)
-        c = np.floor(axes[2, 0] * x + axes[2, 1] * y + axes[2, 2] * z)
-        slot = 0
-        for value in (a, b, c):
-            slot = (slot ^ np.float64(value + 0.0).view(np.int64)) * 0x2545F4914F6CDD1D
+    for i in range(start, len(points)):
+        cube, slot = _cube(turn, points[i, 0], points[i, 1], points[i, 2]), 0
+        for value in cube:
+            slot = (slot ^ np.float64(value + 0.0).view(np.int64)) * _MIXER
             slot ^= slot >> 32
-        slot = (slot * 0x2545F4914F6CDD1D >> 24) & last
-        while table[slot]:
-            seen = table[slot] - 1
-            if corners[seen, 0] == a and corners[seen, 1] == b and corners[seen, 2] == c:
-                break
+        slot = (slot * _MIXER >> 24) & last
+        seen = table[slot] - 1
+        while seen >= 0 and _cube(turn, points[seen, 0], points[seen, 1], points[seen, 2]) != cube:
             slot = (slot + 1) & last
-        if not table[slot]:
-            corners[count, 0], corners[count, 1], corners[count, 2] = a, b, c
+            seen = table[slot] - 1
+        if seen < 0:
+            table[slot], labels[i] = i + 1, count
             count += 1
-            table[slot] = count
-        labels[i] = table[slot] - 1
+        else:
+            labels[i] = labels[seen]
     return count
+
+
+@kernel
+def _cube(turn: tuple[float, ...], x: float, y: float, z: float) -> tuple[float, float, float]:
+    return (
+        np.floor(turn[0] * x + turn[1] * y + turn[2] * z),
+        np.floor(turn[3] * x + turn[4] * y + turn[5] * z),
+        np.floor(turn[6] * x + turn[7] * y + turn[8] * z),
+    )
 
 
 @kernel

@@ -86,7 +86,8 @@ class Curvature:
         """A `Surface` code. A curvature within four errors of 0, or under a twentieth of the
         other, counts as 0."""
         larger = np.maximum(abs(self.k1), abs(self.k2))
-        zero = np.maximum(np.maximum(4 * self.error, larger / 20), 1e-6 / self.radius)
+        doubt = np.clip(4 * self.error, 1e-6 / self.radius, 0.3 / self.radius)
+        zero = np.maximum(doubt, larger / 20)
         up1, up2, down1, down2 = self.k1 > zero, self.k2 > zero, self.k1 < -zero, self.k2 < -zero
         saddle, mean = up1 & down2, self.mean
         cases = {

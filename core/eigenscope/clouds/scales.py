@@ -7,6 +7,8 @@ patch serves all the points of a cell. So the cost does not grow with the radius
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,13 +17,15 @@ from eigenscope.arrays import Array, Floats, Floats32, Mask
 from eigenscope.clouds import patches as fit
 from eigenscope.clouds.cells import cell_labels, centroids
 from eigenscope.clouds.neighbours import map_neighbours
-from eigenscope.clouds.readings import WEIGHT, blank_readings, link_members, read_patches
+from eigenscope.clouds.readings import VARIATION, WEIGHT, blank_readings, link_members, read_patches
 from eigenscope.clouds.survey import FEWEST, USUAL, Distinct, Survey, sampled_quantile, survey
 from eigenscope.clouds.tree import Tree, build_tree
 from eigenscope.text import tr
 
 SAMPLES = 64  # centroids under a patch
 _FINEST = 36  # points under a patch of the finest scale
+_FIRST_CELL = 0.7  # in survey reaches: such a cell holds about four points
+_BLOCK = 1 << 18  # anchors indexed at a time
 _TRACE = 2.0**-8  # the weight left to an outlier: its cell must keep a place
 # Scans are full of level and upright faces. A grid askew to them does not slice their noise in two.
 _ASKEW = np.linalg.qr([[0.81, 0.42, -0.37], [-0.29, 0.93, 0.47], [0.53, -0.23, 0.77]])[0].copy()
@@ -29,83 +33,89 @@ _ASKEW = np.linalg.qr([[0.81, 0.42, -0.37], [-0.29, 0.93, 0.47], [0.53, -0.23, 0
 Cost = Callable[[Floats, int], Floats]  # of each of so many patches
 
 
-@dataclass(frozen=True)
+class _Shape(NamedTuple):
+    samples: int
+    degree: int
+    cost: Cost
+    radius: float = np.inf
+
+
+@dataclass
 class _Cells:
     points: Floats
     weights: Floats32
     labels: Array  # the cell of each point of the cloud
+    tree: Tree | None = None
 
     def merged(self, size: float) -> "_Cells":
         labels, count = cell_labels(self.points, size, _ASKEW)
         means, totals = centroids(self.points, self.weights, labels, count)
-        kept = totals > 0
-        renumbered = (np.cumsum(kept, dtype=np.int32) - 1)[labels]
-        return _Cells(means[kept], totals[kept], renumbered[self.labels])
+        if not (kept := totals > 0).all():
+            labels = (np.cumsum(kept, dtype=np.int32) - 1).clip(0)[labels]
+            means, totals = means[kept], totals[kept]
+        return _Cells(means, totals, labels[self.labels])
 
-    def indexed(self) -> tuple[Tree, Floats32]:
-        tree = build_tree(self.points)
-        return tree, self.weights[tree.order]
+    def index(self) -> Tree:
+        """Put the cells in the order of their tree, so that they are not held twice."""
+        if self.tree is None:
+            self.tree = build_tree(self.points)
+            self.points, self.weights = self.tree.points, self.weights[self.tree.order]
+            self.labels = self.tree.unsort(np.arange(len(self.points), dtype=np.int32))[self.labels]
+        return self.tree
 
 
 class _Reader:
     """Collects the readings of the `wanted` points of a survey, strays apart."""
 
-    def __init__(self, scan: Survey, wanted: Mask | bool = True, readings: Floats32 | None = None):
-        self.scan = scan
-        self.hopeful = (scan.weights > 0) & wanted
-        self.readings = blank_readings(len(scan.weights)) if readings is None else readings
-        points = scan.cloud.tree.points
-        self.outlying = np.zeros(len(points), bool)
-        self.raw = _Cells(points, scan.weights.copy(), np.arange(len(points), dtype=np.int32))
-
-    def read(
-        self,
-        chosen: Mask,
-        anchors: _Cells,
-        samples: _Cells,
-        k: int,
-        degree: int,
-        cost: Cost,
-        radius: float = np.inf,
+    def __init__(
+        self, scan: Survey, wanted: Mask | bool = True, readings: Floats32 | None = None
     ) -> None:
+        tree, count = scan.cloud.tree, len(scan.weights)
+        self.scan = scan
+        self.hopeful, self.outlying = (scan.weights > 0) & wanted, np.zeros(count, bool)
+        self.readings = blank_readings(count) if readings is None else readings
+        self.raw = _Cells(tree.points, scan.weights.copy(), np.arange(count, dtype=np.int32), tree)
+
+    def read(self, chosen: Mask, anchors: _Cells, samples: _Cells, shape: _Shape) -> None:
         """Fit patches to `samples` at the `anchors` of the `chosen` points, and read them there."""
         if not chosen.any() or len(samples.points) < FEWEST:
             return
-        cloud = self.scan.cloud
-        first, following = (
-            np.full(len(anchors.points), -1, np.int32),
-            np.empty(len(chosen), np.int32),
-        )
+        cloud, tree, verdicts = self.scan.cloud, samples.index(), (self.hopeful, self.outlying)
+        first, following = np.full(len(anchors.points), -1, np.int32), np.empty_like(anchors.labels)
         link_members(chosen, anchors.labels, first, following)
-        queries = build_tree(anchors.points[first >= 0])
-        first = first[first >= 0][queries.order]
-        tree, weights = (cloud.tree, samples.weights) if samples is self.raw else samples.indexed()
 
-        verdicts = self.hopeful, self.outlying
-
-        def work(start: int, stop: int, found: Array) -> None:
-            at, members = queries.points[start:stop], (first[start:stop], following)
-            patches = fit.fit_patches(tree.points, weights, at, found, degree, radius)
-            costs, points = cost(patches, stop - start), cloud.tree.points
+        def work(queries: Tree, heads: Array, start: int, stop: int, found: Array) -> None:
+            at, members = queries.points[start:stop], (heads[start:stop], following)
+            patches = fit.fit_patches(
+                tree.points, samples.weights, at, found, shape.degree, shape.radius
+            )
+            costs, points = shape.cost(patches, stop - start), cloud.tree.points
             read_patches(patches, at, costs, members, points, cloud.unit, self.readings, *verdicts)
 
-        map_neighbours(work, tree, k, queries, tr("Fitting patches") if radius < np.inf else None)
+        for start in range(0, len(first), _BLOCK):
+            rows = start + np.flatnonzero(first[start : start + _BLOCK] >= 0)
+            if shape.radius < np.inf:
+                tasks.progress(tr("Fitting patches"), start / len(first))
+            if len(rows):
+                queries = build_tree(anchors.points.take(rows, 0))
+                heads = first[rows[queries.order]]
+                map_neighbours(partial(work, queries, heads), tree, shape.samples, queries)
 
     def climb(self, degree: int, cost: Cost) -> None:
         """Read at scales √2 apart, each point from its own spacing until its cost rises."""
-        begins = self.scan.reach * np.float32(0.55)  # cells of this size hold about three points
-        size = sampled_quantile(begins, 0.1)
-        ladder, begun = deque([self.raw, self.raw]), np.zeros(len(begins), bool)
-        total = 0
-        while self.hopeful.any() and len(ladder[0].points) >= min(_FINEST, len(begins)):
+        reach, count = self.scan.reach, len(self.scan.reach)
+        size = _FIRST_CELL * sampled_quantile(reach, 0.1)
+        ladder, begun = deque([self.raw, self.raw]), np.zeros(count, bool)
+        while self.hopeful.any():
+            tasks.progress(tr("Fitting patches"), 1 - np.sqrt(len(ladder[-1].points) / count))
             samples = ladder.popleft()  # cells half the size, which nest in the anchors' cells
-            anchors = samples.merged(size * self.scan.cloud.unit)
-            ladder.append(anchors)
-            total = total or len(anchors.points)
-            tasks.progress(tr("Fitting patches"), 1 - len(anchors.points) / total)
-            self.read(self.hopeful & begun, anchors, samples, SAMPLES, degree, cost)
-            new = self.hopeful & ~begun & (begins <= size)
-            self.read(new, anchors, self.raw, _FINEST, degree, cost)
+            ladder.append(anchors := samples.merged(size * self.scan.cloud.unit))
+            self.read(self.hopeful & begun, anchors, samples, _Shape(SAMPLES, degree, cost))
+            del samples
+            new = self.hopeful & ~begun & (reach <= size / _FIRST_CELL)
+            self.read(new, anchors, self.raw, _Shape(_FINEST, degree, cost))
+            if len(ladder[0].points) < _FINEST:
+                return
             begun |= new
             size *= np.sqrt(2)
             self._discount_outliers(ladder)
@@ -130,18 +140,20 @@ def read_best(scan: Survey) -> Floats32:
     """
     reader = _Reader(scan)
     reader.climb(4, _doubt)
-    unread = (reader.readings[:, WEIGHT] == 0) & (scan.weights > 0)
-    reader.read(unread, reader.raw, reader.raw, USUAL, 2, _doubt)
+    # Where even the finest quartic wraps round a thin pipe or an edge, a smaller quadric may not.
+    tight = (reader.readings[:, WEIGHT] == 0) | (reader.readings[:, VARIATION] > 0.04)
+    reader.read(tight & (scan.weights > 0), reader.raw, reader.raw, _Shape(14, 2, _doubt))
     return reader.readings
 
 
 def read_within(scan: Survey, radius: float, wanted: Mask | bool = True) -> Floats32:
     """Cubic patches of the given radius."""
     reader = _Reader(scan, wanted)
-    cells = reader.raw.merged(radius / 3)
-    densest = sampled_quantile(scan.reach, 0.01) * scan.cloud.unit
+    densest, usual = (sampled_quantile(scan.reach, q) * scan.cloud.unit for q in (0.01, 0.5))
+    across = usual * np.sqrt(len(scan.reach) / USUAL)  # the radius of a disc that holds them all
     k = int(np.clip(USUAL * min(radius / densest, 2) ** 2, USUAL, SAMPLES))
-    reader.read(reader.hopeful.copy(), cells, cells, k, 3, _uncertainty, radius)
+    cells = reader.raw if k < SAMPLES else reader.raw.merged(min(radius, across) / 3)
+    reader.read(reader.hopeful, cells, cells, _Shape(k, 3, _uncertainty, radius))
     return reader.readings
 
 
@@ -169,7 +181,7 @@ def read_nearest(cloud: Distinct, k: int) -> tuple[Survey, Floats32]:
         map_neighbours(lambda _, __, found: spoilt.put(found, True), cloud.tree, 2 * k, strays)
         readings[spoilt] = 0
         reader = _Reader(scan, spoilt, readings)
-        reader.read(reader.hopeful.copy(), reader.raw, reader.raw, k, 2, _uncertainty)
+        reader.read(reader.hopeful, reader.raw, reader.raw, _Shape(k, 2, _uncertainty))
     return scan, readings
 
 

@@ -128,7 +128,7 @@ def _adrift(scan: Survey, roughness: Floats32, normals: Floats32) -> Indices:
     points, lonely = scan.cloud.tree.points, 3 * sampled_quantile(scan.reach, 0.5)
 
     def judge(start: int, stop: int) -> Indices:
-        rough = start + np.flatnonzero(roughness[start:stop] > 0.03)
+        rough = start + np.flatnonzero(roughness[start:stop] > 0.01)
         reach, beside = scan.reach[rough], scan.links[rough]
         shapeless = (reach > lonely) & (roughness[rough] > 0.13)
         smooth = 3 * roughness[beside] * scan.reach[beside] < (roughness[rough] * reach)[:, None]

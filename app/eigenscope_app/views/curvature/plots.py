@@ -104,7 +104,8 @@ class Histogram(_BrushPlot):
             self.gaussians[index].setData(smooth, 100 * (edges[1] - edges[0]) * fit.density(smooth))
             self.box_bars[index].show()
             self.gaussians[index].show()
-            label = f"{BOX_NAMES[index]}  μ {fit.mean:.4g}  σ {fit.deviation:.2g}  n {len(box.values):,}"
+            name, count = BOX_NAMES[index], len(box.values)
+            label = f"{name}  μ {fit.mean:.4g}  σ {fit.deviation:.2g}  n {count:,}"
             legend.append(Swatch(label, box_color(index), "line"))
         self.set_legend(legend)
         self.set_labels(
