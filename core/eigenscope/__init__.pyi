@@ -1,5 +1,7 @@
 # The public interface. Type checkers read it, and `__init__.py` loads these names lazily.
 from .clouds.curvature import estimate_curvature as estimate_curvature
+from .clouds.simplify import Simplified as Simplified
+from .clouds.simplify import simplify_cloud as simplify_cloud
 from .consensus.circle import Circle as Circle
 from .consensus.circle import fit_circle as fit_circle
 from .consensus.fit import Fit as Fit
@@ -22,3 +24,13 @@ from .files.table import parse_table as parse_table
 from .files.table import read_table as read_table
 from .files.table import write_table as write_table
 from .labs.script import run_lab as run_lab
+from .files.faces import Faces as Faces
+from .files.faces import read_faces as read_faces
+from .vision.faces.recognition import evaluate_faces as evaluate_faces
+from .clouds.shapes.finding import find_shapes as find_shapes
+from .clouds.shapes.finding import fit_cylinder as fit_cylinder
+from .clouds.shapes.finding import fit_sphere as fit_sphere
+from .consensus.cylinder import Cylinder as Cylinder
+from .consensus.plane import Plane as Plane
+from .consensus.plane import fit_plane as fit_plane
+from .consensus.sphere import Sphere as Sphere

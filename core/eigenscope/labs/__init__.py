@@ -11,7 +11,7 @@ NAMES: tuple[str, ...] = (
     "lines",
     "pca",
     "curvature",
-    # "simplify",
+    "simplify",
     # "shapes",
     # "tunnel",
     "image",

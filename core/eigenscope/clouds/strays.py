@@ -1,0 +1,67 @@
+"""Which points to leave out of a simplified cloud.
+
+An error-driven order would pick strays first, so few may be missed; and what is dropped is lost,
+so clutter and the sparse far end of a scan must stay. The survey names suspects, and each is then
+judged by the nearest points that are not suspect.
+"""
+
+import numpy as np
+
+from eigenscope.arrays import Array, Floats, Mask
+from eigenscope.clouds.neighbours import map_neighbours
+from eigenscope.clouds.normals import fit_planes
+from eigenscope.clouds.survey import Distinct, sampled_quantile, survey
+from eigenscope.clouds.tree import build_tree
+from eigenscope.text import tr
+
+_JURY = 9
+_FLAT = 0.005  # surface variation below which a neighbourhood is plainly a surface
+_FEWEST = 100  # points; in less there is no telling what is usual
+_SURE, _UNSURE = 4.5, 2.0  # heights above a neighbour's plane, in thicknesses of the surface there
+
+
+def find_strays(cloud: Distinct) -> tuple[Mask, Mask]:
+    """Masks over `cloud.tree.points`: the strays, and the points that merely may be strays."""
+    points, suspect = cloud.tree.points, survey(cloud).weights == 0
+    strays, doubtful = np.zeros((2, len(points)), bool)
+    clear = np.flatnonzero(~suspect)
+    if len(clear) < _FEWEST:
+        return strays, doubtful
+    tree = build_tree(points.take(clear, axis=0))
+    planes = fit_planes(tree)
+    flat = planes.variation < _FLAT
+    sparsest = 2 * sampled_quantile(planes.reach[flat] if flat.any() else planes.reach, 0.99)
+    thickness = np.sqrt(planes.variation) * planes.reach
+    # Strays hide each other, and show once the others are set aside.
+    tried = suspect.copy()
+    rough = min(1e-3, sampled_quantile(np.nan_to_num(planes.variation), 0.8))
+    tried[clear] = (planes.variation > rough) | (planes.reach > sparsest)
+    accused = np.flatnonzero(tried)
+    if not len(accused):
+        return strays, doubtful
+    asking = build_tree(points.take(accused, axis=0))
+    apart = np.zeros(len(points))
+
+    def judge(start: int, stop: int, found: Array) -> None:
+        jury, who = tree.order[found], accused[asking.order[start:stop]]
+        offsets = asking.points[start:stop, None] - tree.points.take(found, axis=0)
+        heights = np.abs(np.vecdot(offsets, planes.normals.take(jury, axis=0)))
+        distances, reach = np.sqrt(np.vecdot(offsets, offsets)), planes.reach[jury]
+        layers = heights / np.maximum(thickness[jury], reach / 100)
+        hovers = (layers > _SURE) & (suspect[who, None] | (heights > distances / 2))
+        remote = (distances > 10 * reach) | ((reach > sparsest) & ~flat[jury])
+        strays[who] = (hovers | remote).sum(axis=1) > _JURY / 2
+        doubtful[who] = (layers > _UNSURE).sum(axis=1) > _JURY / 3
+        apart[who] = distances[:, -1]
+
+    map_neighbours(judge, tree, _JURY, asking, tr("Finding strays"))
+    convicted = np.flatnonzero(strays)
+    if len(convicted) >= _JURY:
+        strays[convicted[_form_a_surface(points[convicted], apart[convicted])]] = False
+    return strays, doubtful | suspect
+
+
+def _form_a_surface(points: Floats, apart: Floats) -> Mask:
+    """Which lie on a plane or a line with others that are nearer than the rest of the cloud."""
+    planes = fit_planes(build_tree(points), 8)
+    return ~(planes.variation > _FLAT) & (planes.reach < apart)

@@ -1,0 +1,158 @@
+"""From a cloud to a smaller one. The share kept is a prefix of an order that is already known."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from eigenscope import tasks
+from eigenscope.arrays import Floats, Indices
+from eigenscope.clouds import simplify
+from eigenscope.clouds.curvature import estimate_curvature
+from eigenscope.clouds.curvature_pca import CurvatureOrder, rank_by_curvature
+from eigenscope.clouds.detail import detail_order
+from eigenscope.clouds.simplify import Picker, Simplified
+from eigenscope.clouds.surface import Surface, find_surface, surface_error
+from eigenscope.clouds.tree import Tree, build_tree
+from eigenscope.files.cloud import Cloud
+from eigenscope.labs.cloud_unit import length_unit
+from eigenscope.labs.describe import describe
+from eigenscope.labs.inputs import load_cloud
+from eigenscope.labs.memo import stage
+from eigenscope.labs.result import Figure, Note
+from eigenscope.labs.setup import Input, Setup
+from eigenscope.labs.simplify import SimplifyParams
+from eigenscope.labs.simplify.result import KEPT, STRAY, SimplifyResult
+from eigenscope.text import tr
+
+_PROBE = 50_000  # points at which a preview or a curve measures the error
+_WORTH_A_PREVIEW = 5 * _PROBE
+
+surface_of = stage(find_surface)
+_plain_picker = stage(simplify.plain_picker)
+_count_within = stage(simplify.count_within)
+_select = stage(simplify.select)
+_curvature = stage(estimate_curvature)
+_rank_by_curvature = stage(rank_by_curvature)
+
+
+def load(input: Input) -> Cloud:
+    return load_cloud(input)
+
+
+def run(setup: Setup[SimplifyParams]) -> SimplifyResult:
+    params, cloud = setup.params, load(setup.input)
+    surface = surface_of(cloud.points, params.drop_strays)
+    picker = picker_for(surface, params)
+    if params.tolerance is None:
+        count = simplify.share_of(surface, params.keep)
+    else:
+        count = _count_within(surface, picker, params.tolerance)
+    chosen, probe = _select(surface, picker, count), probe_of(cloud, surface)
+
+    def quick() -> SimplifyResult:
+        return _result(setup, cloud, picker, chosen, *probe.measure(surface, chosen.picks))
+
+    if len(cloud) > _WORTH_A_PREVIEW:
+        if tasks.dragging():
+            return quick()
+        tasks.preview(quick)
+    return _result(setup, cloud, picker, chosen, chosen.error, chosen.gap)
+
+
+def picker_for(surface: Surface, params: SimplifyParams) -> Picker:
+    if params.method != "curvature-pca":
+        strict = params.method == "auto" and params.tolerance is not None
+        seed = params.seed if params.method == "random" else 0
+        return _plain_picker(surface, params.method, strict, seed)
+    points = surface.tree.points
+    how = params.cells, params.threshold, params.floor, params.features, params.seed
+    return _rank_by_curvature(points, _curvature(points), *how)
+
+
+@dataclass(frozen=True, eq=False)
+class Probe:
+    """The first points in the order of detail."""
+
+    count: int
+    tree: Tree  # those of them that are not strays
+    places: Indices  # of `tree.points` among the `count`
+
+    def measure(self, surface: Surface, picks: Indices) -> tuple[Floats, Floats]:
+        """Their errors and gaps, with NaN at the strays."""
+        measured = np.full((2, self.count), np.nan)
+        measured[:, self.places] = surface_error(surface, picks, self.tree)
+        return measured[0], measured[1]
+
+
+@stage
+def probe_of(cloud: Cloud, surface: Surface) -> Probe:
+    usable = ~np.isnan(surface.per_row(np.zeros(len(surface.rows))))
+    rows = detail_order(len(cloud), _PROBE)
+    if not usable[rows].any():
+        rows = detail_order(len(cloud), len(cloud))
+    places = np.flatnonzero(usable[rows])
+    tree = build_tree(cloud.points[rows[places]])
+    return Probe(len(rows), tree, places[tree.order])
+
+
+@stage
+def _usual_error(surface: Surface, probe: Probe) -> float:
+    """The error that a random tenth stays under at most places, and never quite zero."""
+    count = len(surface.rows)
+    errors, gaps = probe.measure(surface, detail_order(count, 1 + count // 10))
+    return float(max(np.nanquantile(errors, 0.95), np.nanmax(gaps) / 1e4))
+
+
+def _result(
+    setup: Setup[SimplifyParams],
+    cloud: Cloud,
+    picker: Picker,
+    chosen: Simplified,
+    error: Floats,
+    gap: Floats,
+) -> SimplifyResult:
+    surface, count, unit = chosen.surface, len(chosen.indices), length_unit(setup.input, cloud)
+    usual = _usual_error(surface, probe_of(cloud, surface))
+    fates = np.zeros(len(cloud), np.int8)
+    fates[surface.strays], fates[chosen.indices] = STRAY, KEPT
+    known = error[~np.isnan(error)]
+    figures = [
+        Figure("kept", tr("Points kept"), count, lead=True),
+        Figure("rms", tr("RMS error"), float(np.sqrt(np.mean(known**2))), unit, ".3g", lead=True),
+        Figure("p99", tr("99th percentile"), float(np.quantile(known, 0.99)), unit, ".3g"),
+        Figure("largest_error", tr("Largest error"), float(known.max()), unit, ".3g"),
+        Figure("largest_gap", tr("Largest gap"), float(np.nanmax(gap)), unit, ".3g"),
+        Figure("points", tr("Points"), len(cloud)),
+        Figure("strays", tr("Strays dropped"), int(np.sum(fates[surface.strays] == STRAY))),
+    ]
+    values: dict[str, float] = {"keep": count / surface.total}
+    spectrum = None
+    if isinstance(picker, CurvatureOrder):
+        figures.append(Figure("passes", tr("Passes"), picker.passes(count)))
+        values["cells"] = len(picker.spectrum)
+        spectrum = np.quantile(picker.spectrum, np.linspace(1, 0, 101), axis=0)
+    notes = []
+    if count > len(surface.rows):
+        text = tr(
+            "The surface has only {count:,} distinct points; repeats and strays make up the rest.",
+            count=len(surface.rows),
+        )
+        notes.append(Note(text))
+    return SimplifyResult(
+        setup=setup,
+        cloud=cloud,
+        indices=chosen.indices,
+        kept=cloud.points.take(chosen.indices, axis=0),
+        fates=fates,
+        error=error,
+        error_range=usual,
+        spectrum=spectrum,
+        unit=unit,
+        figures=tuple(figures),
+        notes=tuple(notes),
+        description=describe(cloud),
+        preview=len(error) < len(cloud),
+        chosen=values,
+        spans={"tolerance": (usual / 10, usual * 30)},
+        unused=frozenset(() if setup.params.tolerance is None else {"keep"}),
+    )
