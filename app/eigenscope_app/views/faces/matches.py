@@ -1,0 +1,91 @@
+"""The wall of test faces, and the selected one's nearest training faces."""
+
+from functools import partial
+
+import numpy as np
+from PySide6.QtWidgets import QVBoxLayout, QWidget
+
+from eigenscope.labs.faces.result import FacesResult, Photo, verdict
+from eigenscope.text import tr
+from eigenscope.vision.faces.recognition import Identity, Neighbours, Recognition
+from eigenscope_app.theme import theme
+from eigenscope_app.views.base import Host
+from eigenscope_app.views.faces.lineup import Card, Lineup
+from eigenscope_app.views.faces.rates import Rates
+from eigenscope_app.views.faces.selection import PHOTO, Selection
+from eigenscope_app.views.faces.wall import Wall
+from eigenscope_app.widgets.legend import Legend, Swatch
+from eigenscope_app.widgets.toolstrip import plain_label
+
+
+class MatchesPage(QWidget):
+    def __init__(self, host: Host, selection: Selection) -> None:
+        super().__init__()
+        self.host, self.selection = host, selection
+        self.mistakes_only = False
+        self.rates, self.wall, self.lineup = Rates(host), Wall(), Lineup()
+        self.heading = plain_label(role="heading")
+        self.heading.setContentsMargins(8, 6, 0, 4)
+        self.heading.setMinimumWidth(1)
+        swatches = [
+            Swatch(tr("Selected"), theme().accent, "ring"),
+            Swatch(tr("Wrong person"), theme().outlier, "cross"),
+            Swatch(tr("Right person"), theme().model, "ring"),
+        ]
+        column = QVBoxLayout(self)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.setSpacing(0)
+        parts = (self.rates, 0), (self.heading, 0), (self.wall, 7), (self.lineup, 3)
+        for widget, stretch in (*parts, (Legend(swatches), 0)):
+            column.addWidget(widget, stretch)
+        self.wall.picked.connect(self._pick)
+
+    def draw(self, result: FacesResult) -> None:
+        found = result.recognition
+        wrong = np.flatnonzero(~found.correct)
+        shown = wrong if self.mistakes_only else np.arange(len(found.correct))
+        self.rates.draw(result)
+        heading = tr("Test faces: {wrong:,} of {count:,} mistaken")
+        self.heading.setText(heading.format(wrong=len(wrong), count=len(found.correct)))
+        self.wall.set_faces(result, shown, self.selection.row)
+        if self.selection.photo and result.identity:
+            work = partial(_photo_lineup, found, self.selection.photo, result.identity)
+        else:
+            work = partial(_test_lineup, found, self.selection.row or 0)
+        self.host.compute("lineup", work, lambda lineup: self.lineup.set_cards(*lineup))
+
+    def _pick(self, row: int) -> None:
+        """A second click on a face goes back to the photo, if there is one."""
+        again = row == self.selection.row and self.wall.result and self.wall.result.photo
+        self.selection.choose(PHOTO if again else row)
+
+
+def _test_lineup(found: Recognition, row: int) -> tuple[str, list[Card]]:
+    faces, index = found.faces, int(np.searchsorted(found.split.test, row))
+    name, taken_for = faces.names[faces.person[row]], faces.names[found.predicted[index]]
+    title = tr("{name} is recognised") if name == taken_for else tr("{name} is taken for {other}")
+    sought = Card(faces.images[row], faces.files[row], tr("test face"))
+    nearest = _cards(found, found.neighbours(index), name)
+    return title.format(name=name, other=taken_for), [sought, *nearest]
+
+
+def _photo_lineup(found: Recognition, photo: Photo, identity: Identity) -> tuple[str, list[Card]]:
+    sought = Card(photo.image, photo.file, tr("limit {limit}", limit=_number(identity.limit)))
+    return verdict(photo, identity).text, [sought, *_cards(found, identity, None)]
+
+
+def _cards(found: Recognition, nearest: Neighbours, name: str | None) -> list[Card]:
+    faces = found.faces
+    return [
+        Card(
+            faces.images[row],
+            faces.files[row],
+            tr("distance {distance}", distance=_number(distance)),
+            None if name is None else faces.names[faces.person[row]] == name,
+        )
+        for row, distance in zip(nearest.rows, nearest.distances, strict=True)
+    ]
+
+
+def _number(distance: float) -> str:
+    return f"{distance:,.0f}" if distance >= 100 else f"{distance:.3f}"

@@ -1,0 +1,1 @@
+"""Face recognition: planes, a split, a subspace, and the nearest neighbour in it."""
