@@ -1,13 +1,16 @@
 """The scrolling column inside a dock."""
 
-from PySide6.QtCore import QEvent, Qt
-from PySide6.QtWidgets import QFrame, QScrollArea, QVBoxLayout, QWidget
+from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtGui import QFontMetrics
+from PySide6.QtWidgets import QApplication, QFrame, QScrollArea, QVBoxLayout, QWidget
 
 from eigenscope_app.shell.workspace import Workspace
 
 
 class Panel(QScrollArea):
     """`refresh` is called when the workspace changes, but only while the panel is in sight."""
+
+    wanted = Signal()  # it has something to show, so its dock should come to the front
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
@@ -16,7 +19,7 @@ class Panel(QScrollArea):
         self.setWidgetResizable(True)
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.setMinimumWidth(round(self.fontMetrics().height() * 18))
+        Panel.apply_theme(self)
         content = QWidget()
         self.column = QVBoxLayout(content)
         self.column.setContentsMargins(12, 4, 10, 8)
@@ -27,6 +30,10 @@ class Panel(QScrollArea):
 
     def refresh(self) -> None:
         raise NotImplementedError
+
+    def apply_theme(self) -> None:
+        """Follow a new size of type; a panel with plots or icons also makes them anew."""
+        self.setMinimumWidth(round(QFontMetrics(QApplication.font()).height() * 18))
 
     def set_in_sight(self, in_sight: bool) -> None:
         """Qt counts a dock behind another's tab as visible, so the dock has to tell."""

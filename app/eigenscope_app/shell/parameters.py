@@ -59,6 +59,12 @@ class ParametersPanel(Panel):
             self._unfolded = unfolded
             self._more.setIcon(icon("down" if unfolded else "forward"))
 
+    def apply_theme(self) -> None:
+        super().apply_theme()
+        self._lab = self._unfolded = None
+        self._more.setChecked(self._more.isChecked() and theme().scale == 1)
+        self.refresh()
+
     def _build(self, lab: Lab) -> None:
         for control in self._controls.values():
             control.setParent(None)

@@ -35,6 +35,9 @@ class Workers(QObject):
     def running(self, name: str) -> Job | None:
         return self._lanes[name].running if name in self._lanes else None
 
+    def busy(self, prefix: str = "") -> bool:
+        return any(lane.running for name, lane in self._lanes.items() if name.startswith(prefix))
+
     def submit(self, name: str, job: Job) -> None:
         if self._closed:
             return

@@ -38,7 +38,7 @@ class Host(Protocol):
         """Run `work` off the UI thread and hand its value to `done`. Per key, the newest wins."""
 
     def shared(self, key: str, make: Callable[[], T]) -> T:
-        """A widget that outlives views and moves between them, such as the 3-D view."""
+        """An object that views have in common and that outlives them, such as the camera."""
 
 
 class View(QWidget, Generic[R]):
@@ -55,12 +55,6 @@ class View(QWidget, Generic[R]):
 
     def draw(self, result: R) -> None:
         raise NotImplementedError
-
-    def activate(self) -> None:
-        """The lab has come to the front: take shared widgets and connect to them."""
-
-    def deactivate(self) -> None:
-        """The lab is leaving the front: disconnect from shared widgets."""
 
     def state(self) -> dict[str, Any]:
         """Display choices and camera, as JSON values, for projects and lessons."""

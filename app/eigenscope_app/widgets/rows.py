@@ -35,6 +35,12 @@ class Rows(QWidget, Generic[W]):
     def shown(self) -> list[W]:
         return [widget for widget in self._widgets if not widget.isHidden()]
 
+    def clear(self) -> None:
+        for widget in self._widgets:
+            widget.hide()
+            widget.deleteLater()
+        self._widgets = []
+
     def show_items(self, items: Sequence[Any]) -> None:
         while len(self._widgets) < len(items):
             self._widgets.append(self._make())

@@ -1,0 +1,117 @@
+"""A view, or any widget, as a figure: without its controls, at any size, as pixels or vectors."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from PySide6.QtCore import QCoreApplication, QEvent, QMarginsF, QPoint, QRect, QSize, QSizeF
+from PySide6.QtGui import QColor, QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter
+from PySide6.QtSvg import QSvgGenerator
+from PySide6.QtWidgets import QGraphicsView, QWidget
+
+from eigenscope.errors import EigenscopeError
+from eigenscope.files.atomic import atomic_write
+from eigenscope.text import tr
+from eigenscope_app.theme import theme
+
+SUFFIXES = (".png", ".svg", ".pdf")
+_LAID_OUT_WIDTH = 900  # larger figures are magnified, so that type keeps its proportion
+
+
+def figure_image(widget: QWidget, size: QSize) -> QImage:
+    image = QImage(size, QImage.Format.Format_RGB32)
+    if image.isNull():
+        raise MemoryError
+    _paint(widget, image, size)
+    return image
+
+
+def save_figure(widget: QWidget, size: QSize, path: Path) -> None:
+    """The suffix picks the format."""
+    with atomic_write(path) as temporary:
+        written = True
+        if path.suffix.lower() == ".svg":
+            svg = QSvgGenerator()
+            svg.setFileName(str(temporary))
+            svg.setSize(size)
+            svg.setViewBox(QRect(QPoint(), size))
+            svg.setResolution(widget.logicalDpiX())
+            svg.setTitle("Eigenscope")
+            written = _paint(widget, svg, size)
+        elif path.suffix.lower() == ".pdf":
+            pdf = QPdfWriter(str(temporary))
+            pdf.setResolution(widget.logicalDpiX())
+            inches = QSizeF(size) / widget.logicalDpiX()
+            pdf.setPageSize(
+                QPageSize(inches, QPageSize.Unit.Inch, "", QPageSize.SizeMatchPolicy.ExactMatch)
+            )
+            pdf.setPageMargins(QMarginsF())
+            written = _paint(widget, pdf, size)
+        else:
+            written = figure_image(widget, size).save(str(temporary))
+        if not written:
+            raise EigenscopeError(tr("Cannot write {file}; is the disk full?", file=path))
+
+
+def settle_layout(widget: QWidget) -> None:
+    """Do now what Qt would do between events. Plots need a second pass to size their axes."""
+    for _ in range(2):
+        QCoreApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
+        for view in widget.findChildren(QGraphicsView):
+            if prepare := getattr(view.scene(), "prepareForPaint", None):
+                prepare()
+
+
+def _paint(widget: QWidget, device: QPaintDevice, size: QSize) -> bool:
+    with _without_controls(widget):
+        least = widget.minimumSizeHint().expandedTo(QSize(1, 1))
+        scale = max(1.0, size.width() / max(_LAID_OUT_WIDTH, widget.width()))
+        scale = min(scale, size.width() / least.width(), size.height() / least.height())
+        widget.resize(round(size.width() / scale), round(size.height() / scale))
+        settle_layout(widget)
+        painter = QPainter(device)
+        try:
+            painter.fillRect(QRect(QPoint(), size), QColor(theme().canvas))
+            painter.scale(scale, scale)
+            with _exporting(widget, painter):
+                widget.render(painter, QPoint(), renderFlags=QWidget.RenderFlag.DrawChildren)
+        finally:
+            finished = painter.end()
+    return finished
+
+
+@contextmanager
+def _without_controls(widget: QWidget) -> Iterator[None]:
+    children = widget.findChildren(QWidget)
+    controls = [each for each in children if each.property("chrome") and not each.isHidden()]
+    geometry, parent = widget.geometry(), widget.parentWidget()
+    # The parent's layout would put the widget straight back to its size on screen.
+    outer = parent.layout() if parent else None
+    if outer:
+        outer.setEnabled(False)
+    for control in controls:
+        control.hide()
+    try:
+        settle_layout(widget)
+        yield
+    finally:
+        for control in controls:
+            control.show()
+        widget.setGeometry(geometry)
+        if outer:
+            outer.setEnabled(True)
+        settle_layout(widget)
+
+
+@contextmanager
+def _exporting(widget: QWidget, painter: QPainter) -> Iterator[None]:
+    """Have pyqtgraph draw shapes and text, not the sprites that it caches for the screen."""
+    scenes = [view.scene() for view in widget.findChildren(QGraphicsView)]
+    items = [item for scene in scenes for item in scene.items() if hasattr(item, "setExportMode")]
+    for item in items:
+        item.setExportMode(True, {"antialias": True, "painter": painter})
+    try:
+        yield
+    finally:
+        for item in items:
+            item.setExportMode(False)

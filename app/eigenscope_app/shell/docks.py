@@ -1,0 +1,89 @@
+"""The docks, and where they stand by default."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDockWidget, QMainWindow, QWidget
+
+from eigenscope.text import tr
+from eigenscope_app.shell.compare import ComparePanel
+from eigenscope_app.shell.data import DataPanel
+from eigenscope_app.shell.lesson import LessonPanel
+from eigenscope_app.shell.panel import Panel
+from eigenscope_app.shell.parameters import ParametersPanel
+from eigenscope_app.shell.picture import Picture
+from eigenscope_app.shell.results import ResultsPanel
+from eigenscope_app.shell.study import StudyPanel
+from eigenscope_app.shell.sweep import SweepPanel
+from eigenscope_app.shell.workspace import Workspace
+
+_ROOMY_WIDTH = 1700  # pixels, from which the lesson is open at first
+
+
+class Docks:
+    def __init__(self, window: QMainWindow, workspace: Workspace, picture: Picture) -> None:
+        self._window = window
+        self.parameters = ParametersPanel(workspace)
+        self.results = ResultsPanel(workspace)
+        self.data = DataPanel(workspace)
+        self.study = StudyPanel(workspace)
+        self.lesson = LessonPanel(workspace, picture, self.study)
+        self.compare = ComparePanel(workspace, picture)
+        self.sweep = SweepPanel(workspace)
+        self.all: dict[Panel, QDockWidget] = {}
+        for name, title, panel in (
+            ("parameters", tr("Parameters"), self.parameters),
+            ("results", tr("Results"), self.results),
+            ("data", tr("Data"), self.data),
+            ("lesson", tr("Lesson"), self.lesson),
+            ("compare", tr("Compare"), self.compare),
+            ("sweep", tr("Sweep"), self.sweep),
+            ("study", tr("Study"), self.study),
+        ):
+            dock = self.all[panel] = QDockWidget(title, window, objectName=f"dock.{name}")
+            dock.setWidget(panel)
+            dock.visibilityChanged.connect(panel.set_in_sight)
+            panel.wanted.connect(lambda panel=panel: self.reveal(panel))
+        corners, areas = Qt.Corner, Qt.DockWidgetArea
+        window.setCorner(corners.BottomRightCorner, areas.RightDockWidgetArea)
+        window.setCorner(corners.BottomLeftCorner, areas.LeftDockWidgetArea)
+
+    def reveal(self, panel: Panel) -> None:
+        dock = self.all[panel]
+        was_hidden = dock.isHidden()
+        dock.show()
+        dock.raise_()
+        if was_hidden and panel in (self.sweep, self.study):
+            self._window.resizeDocks(
+                [dock], [self._window.height() * 2 // 5], Qt.Orientation.Vertical
+            )
+
+    def reset(self) -> None:
+        window, areas = self._window, Qt.DockWidgetArea
+        for dock in self.all.values():
+            dock.setFloating(False)
+            window.removeDockWidget(dock)
+        for area, panels in (
+            (areas.RightDockWidgetArea, [self.parameters]),
+            (areas.RightDockWidgetArea, [self.results, self.data]),
+            (areas.LeftDockWidgetArea, [self.lesson, self.compare]),
+            (areas.BottomDockWidgetArea, [self.sweep, self.study]),
+        ):
+            first = self.all[panels[0]]
+            window.addDockWidget(area, first, Qt.Orientation.Vertical)
+            for panel in panels[1:]:
+                window.tabifyDockWidget(first, self.all[panel])
+        shown: list[Panel] = [self.parameters, self.results, self.data]
+        shown += [self.lesson] if window.width() >= _ROOMY_WIDTH else []
+        for panel, dock in self.all.items():
+            dock.setVisible(panel in shown)
+        self.all[self.results].raise_()
+        width = max(self.parameters.minimumWidth(), round(window.width() * 0.25 - 10))
+        sides = [self.all[self.parameters], self.all[self.lesson]]
+        window.resizeDocks(sides, [min(width, 380), min(width, 330)], Qt.Orientation.Horizontal)
+        column = [self.all[self.parameters], self.all[self.results]]
+        window.resizeDocks(column, [320, max(320, window.height() - 480)], Qt.Orientation.Vertical)
+
+    def figure_widgets(self) -> dict[str, QWidget]:
+        """What the docks in sight can export as figures, by title."""
+        panels = (self.sweep, self.study)
+        shown = (panel for panel in panels if panel.isVisible() and panel.listings())
+        return {self.all[panel].windowTitle(): panel.figure for panel in shown}

@@ -1,0 +1,137 @@
+"""The main window. It puts the parts together, and remembers where they were."""
+
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from PySide6.QtCore import QByteArray, QSettings, QSize, Qt, QTimer
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
+from PySide6.QtOpenGLWidgets import QOpenGLWidget
+from PySide6.QtWidgets import QApplication, QMainWindow, QVBoxLayout, QWidget
+
+from eigenscope.labs import NAMES
+from eigenscope.text import tr
+from eigenscope_app.opengl import opengl_problem
+from eigenscope_app.shell.appearance import Appearance
+from eigenscope_app.shell.banner import Banner
+from eigenscope_app.shell.data import readable_otherwise
+from eigenscope_app.shell.docks import Docks
+from eigenscope_app.shell.faults import show_error
+from eigenscope_app.shell.header import Header
+from eigenscope_app.shell.menus import Menus
+from eigenscope_app.shell.opening import Opening
+from eigenscope_app.shell.picture import Picture
+from eigenscope_app.shell.projects import Projects
+from eigenscope_app.shell.rail import Rail
+from eigenscope_app.shell.status import StatusBar
+from eigenscope_app.shell.workspace import Workspace
+from eigenscope_resources import ICONS
+
+_LARGEST_FIRST_SIZE = QSize(1760, 1040)
+_WRITING = ("save", "export.")
+
+
+class MainWindow(QMainWindow):
+    def __init__(self, lab: str | None = None) -> None:
+        super().__init__()
+        # A worker gives the GIL back to the UI thread within this, instead of Python's 5 ms.
+        sys.setswitchinterval(0.0005)
+        self._closing = self._keep_recovery = self._shut = False
+        self.appearance = Appearance(self)
+        workspace = self.workspace = Workspace(lab or NAMES[0], self)
+        self.banner, self.picture, self.status = Banner(), Picture(workspace), StatusBar(workspace)
+        self.docks = Docks(self, workspace, self.picture)
+        self.projects = Projects(self, workspace, self.picture, self.banner)
+        self.opening = Opening(self, workspace, self.picture, self.projects, self.docks.lesson)
+        self.rail = Rail(workspace, self.docks.all[self.docks.lesson].toggleViewAction())
+        self.menus = Menus(self)
+        self._lay_out()
+        workspace.workers.failed.connect(lambda error: show_error(self.banner, error))
+        workspace.opened.connect(self.banner.hide)
+        workspace.refused.connect(
+            lambda input: readable_otherwise(input) and self.docks.reveal(self.docks.data)
+        )
+        self.appearance.changed.connect(self._follow_theme)
+
+    def start(self, paths: Sequence[Path] = (), force_lab: bool = False) -> None:
+        """Show the window, then open `paths` or the sample."""
+        self.show()
+        self.projects.offer_recovery()
+        if paths:
+            self.opening.open(paths, self.workspace.document.lab if force_lab else None)
+        else:
+            self.workspace.refresh()
+            QTimer.singleShot(0, self, lambda: self.picture.view)  # builds while the lab computes
+
+    def abandon(self) -> None:
+        """Close without asking, as on a signal; unsaved work is offered at the next start."""
+        self._closing = self._keep_recovery = True
+        self.close()
+        QApplication.exit()
+
+    def shut_down(self) -> None:
+        if not self._shut:
+            self._shut = True
+            self.workspace.workers.close()
+            self.projects.close(self._keep_recovery or not self._closing)
+            self.picture.close_views()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if not self._closing:
+            self.projects.after_asking(self._close_when_written)
+        event.setAccepted(self._closing)
+        if self._closing:
+            QSettings().setValue("geometry", self.saveGeometry())
+            QSettings().setValue("layout", self.saveState())
+            self.hide()
+            self.shut_down()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        urls = event.mimeData().urls()
+        event.setDropAction(Qt.DropAction.CopyAction)  # on a move, the source would delete it
+        event.accept()
+        self.opening.open([Path(url.toLocalFile()) for url in urls if url.isLocalFile()])
+
+    def _lay_out(self) -> None:
+        actions = self.menus.actions
+        tools = [actions[name] for name in ("studies", "sweep", "pin", "export")]
+        centre = QWidget()
+        column = QVBoxLayout(centre)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.setSpacing(0)
+        column.addWidget(Header(self.workspace, actions["open_here"], tools))
+        column.addWidget(self.banner)
+        column.addWidget(self.picture, 1)
+        self.setCentralWidget(centre)
+        self.setStatusBar(self.status)
+        self.addToolBar(Qt.ToolBarArea.LeftToolBarArea, self.rail)
+        self.rail.apply_theme()
+        self.setAnimated(False)
+        self.setAcceptDrops(True)
+        self.setWindowIcon(QIcon(str(ICONS / "eigenscope.svg")))
+        if opengl_problem() is None:
+            # Without one from the start, the first 3-D view would recreate the native window.
+            QOpenGLWidget(centre).hide()
+        settings = QSettings()
+        if not self.restoreGeometry(QByteArray(settings.value("geometry", b""))):  # type: ignore[call-overload]
+            self.resize(self.screen().availableSize().boundedTo(_LARGEST_FIRST_SIZE))
+        self.docks.reset()
+        self.restoreState(QByteArray(settings.value("layout", b"")))  # type: ignore[call-overload]
+
+    def _follow_theme(self) -> None:
+        self.rail.apply_theme()
+        self.picture.rebuild()
+        for panel in self.docks.all:
+            panel.apply_theme()
+
+    def _close_when_written(self) -> None:
+        if any(map(self.workspace.workers.busy, _WRITING)):
+            self.status.tell(tr("Closing once the files are written…"))
+            QTimer.singleShot(50, self, self._close_when_written)
+        else:
+            self._closing = True
+            QTimer.singleShot(0, self, self.close)

@@ -1,0 +1,20 @@
+"""Filling numba's disk cache by running every lab on its sample. It imports no Qt."""
+
+import os
+from contextlib import suppress
+from pathlib import Path
+
+from eigenscope.labs import NAMES, get_lab, memo
+from eigenscope.threads import set_threads
+
+
+def compile_labs(stamp: Path) -> None:
+    if hasattr(os, "nice"):
+        os.nice(19)
+    set_threads(1)
+    for lab in map(get_lab, NAMES):
+        lab.run(lab.start())
+        memo.forget()
+    with suppress(OSError):
+        stamp.parent.mkdir(parents=True, exist_ok=True)
+        stamp.touch()
