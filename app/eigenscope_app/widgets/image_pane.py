@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QObject, QPointF, QRect, QRectF, QSize, Qt, Signal
+from PySide6.QtCore import QObject, QPoint, QPointF, QRect, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import (
     QColor,
     QImage,
@@ -156,7 +156,7 @@ class ImagePane(QWidget):
         """What `source` has for the part of the picture in sight."""
         transform = self.to_widget()
         seen = transform.inverted()[0].mapRect(self.picture_rect()).translated(0.5, 0.5)
-        area = seen.toAlignedRect().intersected(QRect(0, 0, *self.image_size.toTuple()))  # type: ignore[misc]
+        area = seen.toAlignedRect().intersected(QRect(QPoint(), self.image_size))
         halvings = 0.2 - math.log2(transform.m11() * self.devicePixelRatioF())
         request = (area, 1 << max(0, math.floor(halvings)))
         fetched = self._fetched.pop(source, None)

@@ -35,7 +35,7 @@ def sanger(
             y[i] = total
         for i in range(neurons):
             output = y[i]
-            drive = np.float64(output)
+            drive: float = np.float64(output)
             if nonlinear:
                 spread = math.sqrt(energy[i] + rates[2])
                 drive = spread * math.tanh(drive / spread)
@@ -81,7 +81,7 @@ def apex(
 
 
 @simd_kernel
-def _rate(rates: Rates, i: int, energy: float, load: float) -> float:
+def _rate(rates: Rates, i: int, energy: float, load: np.float32) -> float:
     """η for one sample. The adaptive rate keeps η·load ≤ ½, so that no sample can overshoot."""
     constant, shares, floor = rates
     share = shares[i]

@@ -9,8 +9,8 @@ No neuron depends on a later one, so the first m neurons of a network are the m-
 """
 
 import math
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import pairwise, product
 
 import numpy as np
 
@@ -98,74 +98,73 @@ def train_network(
     array([[0., 1.],
            [1., 0.]])
     """
-    from eigenscope.subspace import network_kernels
-
     rule = as_choice(rule, "rule", RULES)
     neurons = 1 if rule == "oja" else as_count(neurons, "components")
-    constant = 0.0 if rate is None else as_positive(rate, "rate")
-    rows = np.require(samples, np.float32, "CAW")
     if epochs is None:
-        epochs = max(_LEAST_EPOCHS, math.ceil(_DEFAULT_STEPS / len(rows)))
-    total = as_count(epochs, "epochs") * len(rows)
-    shuffling, starting = np.random.default_rng(as_count(seed, "seed", 0)).spawn(2)
-    order = np.tile(np.arange(len(rows)), (math.ceil(min(total, _DEFAULT_STEPS) / len(rows)), 1))
-    if rate is None:
-        shuffling.permuted(order, axis=1, out=order)
+        epochs = max(_LEAST_EPOCHS, math.ceil(_DEFAULT_STEPS / len(samples)))
+    total = as_count(epochs, "epochs") * len(samples)
+    network = _Network(samples, neurons, rule, rate, total, as_count(seed, "seed", 0))
 
-    weights = starting.normal(size=(neurons, rows.shape[1])).astype(np.float32)
-    weights *= _START_LENGTH / np.linalg.norm(weights, axis=1, keepdims=True)
-    lateral = np.zeros((neurons, neurons), np.float32) if rule == "apex" else None
-    mean_energy = float(np.einsum("ij,ij->i", rows, rows).mean(dtype=np.float64)) or 1.0
-    energy = np.full(neurons, mean_energy)
-    floor = 1e-12 * mean_energy
-    # Strong neurons fall quiet first, or their jitter would drown what weak ones listen for.
-    powers = 1 + _STAGGER / np.arange(1, neurons + 1)
     learners = neurons if rule == "apex" else 1
-    outputs = np.zeros((len(rows), neurons if rule == "apex" else 0), np.float32)
-    marks = _frame_marks(total, _APEX_FRAMES if rule == "apex" else _FRAMES)
-    every = math.ceil(learners * len(marks) * weights.size / _FRAME_CELLS)
-
-    frames = [(weights.copy(), np.copy(lateral), 0, 0)]
+    # Snapshots are close together at first, when most happens.
+    marks = np.geomspace(min(8, total), total, _APEX_FRAMES if rule == "apex" else _FRAMES)
+    stops = np.unique(marks.round().astype(np.int64)).tolist()
+    every = math.ceil(learners * len(stops) * network.weights.size / _FRAME_CELLS)
+    frames = [(network.weights.copy(), network.lateral.copy(), 0, 0)]
     diverged_at = None
-    for learner, mark, bursts in _schedule(learners, marks, order.ravel()):
-        step = learner * total + int(marks[mark])
-        for done, picks in bursts:
+    for learner, (start, stop) in product(range(learners), pairwise([0, *stops])):
+        for done in range(start, stop, _BURST):
             tasks.progress(tr("Training"), (learner + done / total) / learners)
-            remaining = 1 - (done + len(picks) / 2) / total
-            rates = (constant, _START_RATE * remaining**powers, floor)
-            if lateral is None:
-                network_kernels.sanger(rows, picks, weights, energy, rates, rule == "nonlinear")
-            else:
-                network_kernels.apex(rows, picks, weights, lateral, outputs, learner, energy, rates)
-        if not np.abs(weights).max() < _RUNAWAY:
+            network.learn(learner, done, min(done + _BURST, stop))
+        step = learner * total + stop
+        if not np.abs(network.weights).max() < _RUNAWAY:
             diverged_at = step
             break
-        if (len(marks) - 1 - mark) % every == 0:
-            frames.append((weights.copy(), np.copy(lateral), step, learner))
-        if lateral is not None and mark == len(marks) - 1:
-            outputs[:, learner] = rows @ weights[learner] - outputs @ lateral[learner]
-    history, laterals, steps, learning = (np.array(part) for part in zip(*frames, strict=True))
+        if stop in stops[::-every]:
+            frames.append((network.weights.copy(), network.lateral.copy(), step, learner))
+    weights, lateral, steps, learning = (np.array(part) for part in zip(*frames, strict=True))
     return Training(
-        history, None if lateral is None else laterals, steps, learning, epochs, diverged_at
+        weights, lateral if rule == "apex" else None, steps, learning, epochs, diverged_at
     )
 
 
-def _frame_marks(total: int, frames: int) -> Indices:
-    """The steps at which to take snapshots: close together at first, when most happens."""
-    return np.unique(np.geomspace(min(8, total), total, frames).round().astype(np.int64))
+class _Network:
+    """The state of one training, in which each learner sees `total` samples."""
 
+    def __init__(
+        self, samples: Array, neurons: int, rule: str, rate: float | None, total: int, seed: int
+    ) -> None:
+        self.rule, self.total = rule, total
+        self.constant_rate = 0.0 if rate is None else as_positive(rate, "rate")
+        self.rows = np.require(samples, np.float32, ("C", "A", "W"))
+        count, size = self.rows.shape
+        shuffling, starting = np.random.default_rng(seed).spawn(2)
+        # Whole epochs, through which a longer training cycles.
+        self.order = np.tile(np.arange(count), (math.ceil(min(total, _DEFAULT_STEPS) / count), 1))
+        if rate is None:
+            shuffling.permuted(self.order, axis=1, out=self.order)
 
-def _schedule(
-    learners: int, marks: Indices, order: Indices
-) -> Iterator[tuple[int, int, Iterator[tuple[int, Indices]]]]:
-    """For each learner and snapshot, the bursts (steps done, row numbers) that lead up to it."""
+        self.weights = starting.normal(size=(neurons, size)).astype(np.float32)
+        self.weights *= _START_LENGTH / np.linalg.norm(self.weights, axis=1, keepdims=True)
+        linked = neurons if rule == "apex" else 0
+        self.lateral = np.zeros((linked, linked), np.float32)
+        self.outputs = np.zeros((count, linked), np.float32)  # of the neurons that have settled
+        mean_energy = float(np.vecdot(self.rows, self.rows).mean(dtype=np.float64)) or 1.0
+        self.energy, self.least_energy = np.full(neurons, mean_energy), 1e-12 * mean_energy
+        # Strong neurons fall quiet first, or their jitter would drown what weak ones listen for.
+        self.decay_powers = 1 + _STAGGER / np.arange(1, neurons + 1)
 
-    def bursts(done: int, stop: int) -> Iterator[tuple[int, Indices]]:
-        while done < stop:
-            picks = order[done % len(order) :][: min(_BURST, stop - done)]
-            yield done, picks
-            done += len(picks)
+    def learn(self, learner: int, start: int, stop: int) -> None:
+        from eigenscope.subspace.network_kernels import apex, sanger  # loads numba
 
-    for learner in range(learners):
-        for mark, stop in enumerate(marks):
-            yield learner, mark, bursts(int(marks[mark - 1]) if mark else 0, int(stop))
+        rows, weights, lateral, outputs = self.rows, self.weights, self.lateral, self.outputs
+        picks = self.order.take(np.arange(start, stop) % self.order.size)
+        remaining = 1 - (start + stop) / 2 / self.total
+        rates = (self.constant_rate, _START_RATE * remaining**self.decay_powers, self.least_energy)
+        if self.rule != "apex":
+            sanger(rows, picks, weights, self.energy, rates, self.rule == "nonlinear")
+            return
+        apex(rows, picks, weights, lateral, outputs, learner, self.energy, rates)
+        if stop == self.total:
+            with np.errstate(all="ignore"):  # divergence is the caller's to report
+                outputs[:, learner] = rows @ weights[learner] - outputs @ lateral[learner]

@@ -164,7 +164,7 @@ def _singular_axes(centred: Floats, count: int) -> tuple[Floats, Floats]:
     factor = centred[:step]
     for start in range(step, rows, step):
         tasks.progress(tr("Finding the components"), start / rows)
-        factor = np.linalg.qr(np.vstack([factor, centred[start : start + step]]), mode="r")
+        factor = np.asarray(np.linalg.qr(np.vstack([factor, centred[start : start + step]]), "r"))
     axes, singular, _ = np.linalg.svd(factor.T, full_matrices=False)  # faster when wide
     return fix_signs(axes.T[:count].copy()), singular[:count] ** 2 / (rows - 1)
 

@@ -51,6 +51,8 @@ class BlockSum(Tiles):
 class PicturesPage(QWidget):
     """Clicking a block puts its sum in the place of the basis and the spectrum."""
 
+    _result: ImageResult
+
     def __init__(self, host: Host, camera: Camera) -> None:
         super().__init__()
         self.original = ImagePane(tr("Original (click a block)"), camera)

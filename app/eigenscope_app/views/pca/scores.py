@@ -93,7 +93,8 @@ class Names(pg.GraphicsObject):
     def paint(self, painter: QPainter, *_: object) -> None:
         to_screen = self.sceneTransform()
         painter.setTransform(to_screen.inverted()[0], combine=True)
-        room, taken = to_screen.mapRect(self.boundingRect()), []
+        room = to_screen.mapRect(self.boundingRect())
+        taken: list[QRectF] = []
         for (x, y), text, strong in self.labels:
             text = text if len(text) <= _LONGEST_NAME else text[: _LONGEST_NAME - 1] + "…"
             box = QRectF(painter.fontMetrics().boundingRect(text)).adjusted(-2, 1, 2, -1)

@@ -55,7 +55,7 @@ def _result(
         figures=_figures(image, made, measures or _estimate(image, statistics, made)),
         notes=tuple(notes),
         description=describe(image),
-        no_model=made.training and made.training.failure,
+        no_model=made.training.failure if made.training else None,
         preview=measures is None,
         chosen={"epochs": made.training.epochs} if made.training else {},
         spans={"components": (1, size)},

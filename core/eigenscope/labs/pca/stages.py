@@ -42,7 +42,7 @@ def run(setup: Setup[PcaParams]) -> PcaResult:
     angle = params.angle if data.points and params.method == "pca" else None
 
     chosen: dict[str, object] = {"label": data.label or NO_LABEL}
-    spans = {"components": (1.0, most)}
+    spans: dict[str, tuple[float, float]] = {"components": (1, most)}
     if data.points:
         chosen["angle"] = math.degrees(math.atan2(*linear.axes[0, ::-1])) % 180
     if model.training:
@@ -64,7 +64,7 @@ def run(setup: Setup[PcaParams]) -> PcaResult:
         listings=(_listing(model),),
         notes=_notes(data, linear, params, edited=bool(setup.input.edits)),
         description=describe(loaded) if loaded else Description(),
-        no_model=model.training and model.training.failure,
+        no_model=model.training.failure if model.training else None,
         chosen=chosen,
         spans=spans,
         options={"label": (NO_LABEL, *table.labels, *table.names)},
