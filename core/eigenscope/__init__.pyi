@@ -34,3 +34,9 @@ from .consensus.cylinder import Cylinder as Cylinder
 from .consensus.plane import Plane as Plane
 from .consensus.plane import fit_plane as fit_plane
 from .consensus.sphere import Sphere as Sphere
+from .consensus.homography import Homography as Homography
+from .consensus.homography import fit_homography as fit_homography
+from .files.homography import read_homography as read_homography
+from .vision.descriptors import match_descriptors as match_descriptors
+from .vision.matching import match_images as match_images
+from .clouds.tunnel.inspection import inspect_tunnel as inspect_tunnel

@@ -1,0 +1,277 @@
+"""Homographies: the maps between two views of a plane, from pairs of corresponding points."""
+
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from eigenscope.arrays import Floats, Floats32, Indices, as_rows
+from eigenscope.consensus.engine import find_model
+from eigenscope.consensus.fit import CONFIDENCE, ITERATIONS, Fit, Search
+from eigenscope.consensus.pool import usable_rows
+from eigenscope.consensus.shape import Frame, Shape
+from eigenscope.errors import InputError, NoModelError
+from eigenscope.kernels import kernel, simd_kernel
+from eigenscope.text import tr
+
+_JUDGED = 256  # points that stand for all of them when their spread is judged
+
+
+@dataclass(frozen=True, eq=False)
+class Homography:
+    matrix: Floats  # (3, 3): (u, v, 1) is proportional to matrix @ (x, y, 1)
+
+    @classmethod
+    def scaled(cls, matrix: Floats) -> "Homography":
+        """With the last entry 1, unless it is 0."""
+        return cls(matrix / (matrix[2, 2] or np.abs(matrix).max()))
+
+    def apply(self, xy: ArrayLike) -> Floats:
+        """Where points (n, 2) land."""
+        mapped = np.asarray(xy) @ self.matrix[:, :2].T + self.matrix[:, 2]
+        with np.errstate(divide="ignore", invalid="ignore"):
+            return mapped[..., :2] / mapped[..., 2:]
+
+    def distances(self, src: ArrayLike, dst: ArrayLike) -> Floats:
+        """How far (n,) each point of `src` lands from its partner in `dst`."""
+        return np.hypot(*(self.apply(src) - np.asarray(dst)).T)
+
+
+def fit_homography(
+    src: ArrayLike,
+    dst: ArrayLike,
+    *,
+    threshold: float | None = None,
+    iterations: int = ITERATIONS,
+    confidence: float = CONFIDENCE,
+    seed: int = 0,
+    allow_mirror: bool = False,
+    trace: bool = False,
+) -> Fit[Homography]:
+    """Fit the homography that takes `src` (n, 2) to `dst` (n, 2), with the options of `fit_line`.
+
+    Residuals and `threshold` are distances in `dst`. No camera sees a plane mirrored, so such
+    samples are rejected; pass `allow_mirror` if y runs down on one side and up on the other.
+
+    >>> square = [(0, 0), (1, 0), (1, 1), (0, 1)]
+    >>> fit = fit_homography(square, [(0, 0), (4, 0), (3, 2), (1, 2)])
+    >>> fit.model.apply([(0.5, 0.5)]).round(6)
+    array([[2.      , 1.333333]])
+    """
+    first, second = as_rows(src, "src", 2), as_rows(dst, "dst", 2)
+    if len(first) != len(second):
+        raise InputError(
+            tr("src has {src} points and dst has {dst}.", src=len(first), dst=len(second))
+        )
+    search = Search(threshold, iterations, confidence, seed, trace=trace)
+    return find_homography(first, second, search, allow_mirror=allow_mirror).accepted()
+
+
+def find_homography(
+    src: Floats,
+    dst: Floats,
+    search: Search,
+    among: Indices | None = None,
+    allow_mirror: bool = False,
+) -> Fit[Homography]:
+    """The best candidate, even if it is refused; see `find_model`."""
+    rows = np.hstack([src, dst])
+    usable = usable_rows(rows, 4) if among is None else among
+    # The loop scales all coordinates alike, so the two sides are first brought to one size.
+    some = np.sort(rows[_evenly(usable)], axis=0)
+    spread = some[-1 - len(some) // 10] - some[len(some) // 10]
+    stretch = 2.0 ** (math.frexp(spread[2:].max())[1] - math.frexp(spread[:2].max())[1])
+    rows[:, :2] *= stretch
+    try:
+        fit = find_model(HomographyShape(stretch, allow_mirror), rows, search, among)
+    except NoModelError as error:
+        raise NoModelError(
+            tr("No four points define a homography: they are collinear, repeated or mirrored.")
+        ) from error
+    x, y, u, v = rows[_evenly(np.flatnonzero(fit.inliers))].T.copy()
+    if _on_a_line(x, y, 0.0) or _on_a_line(u, v, fit.rms):
+        reason = tr("The points that agree lie on a line, so they define no homography.")
+        return replace(fit, reason=fit.reason if fit.refused else reason, refused=True)
+    return fit
+
+
+def count_places(points: Floats, cell: float) -> int:
+    """How many squares of side `cell` hold any of `points` (n, 2)."""
+    cells = np.floor(points / cell)
+    return len(set((cells[:, 0] + 1j * cells[:, 1]).tolist()))
+
+
+def _evenly(index: Indices) -> Indices:
+    return index[:: 1 + len(index) // _JUDGED]
+
+
+@dataclass(frozen=True)
+class HomographyShape(Shape[Homography]):
+    """Points are (x, y, u, v). Vectors are the matrix by rows, signed so that w > 0 in view."""
+
+    stretch: float  # by which x and y were multiplied
+    allow_mirror: bool
+
+    sample_size = coordinates = 4
+    ambient = residual_dims = 2
+    crowding = 1.0  # a disc in its square, √π / 2, with a margin
+
+    def solve(self, columns: Floats, samples: Indices) -> Floats:
+        models = np.empty((len(samples), 9))
+        _through_four_pairs(columns, samples, self.allow_mirror, models)
+        return models
+
+    def measure(
+        self, models: Floats, columns: Floats, start: int, stop: int, squares: Floats32
+    ) -> None:
+        _squared_transfer_errors(models, columns, start, stop, squares)
+
+    def refit(self, model: Floats, inliers: Floats) -> Floats:
+        """Gauss-Newton on the distances in dst, for as long as they shrink."""
+        best, least = model, math.inf
+        for _ in range(30):
+            step = np.empty(9)
+            cost, promised = _newton_step(model, inliers, step)
+            if not cost < least:
+                break
+            best, least, model = model, cost, model - step
+            if promised <= 1e-4 * cost:  # this close, a full step is safe and lands on the minimum
+                return model
+        return best
+
+    def describe(self, model: Floats, frame: Frame) -> Homography:
+        x, y, u, v = frame.origin
+        into = np.array([[self.stretch, 0, -x], [0, self.stretch, -y], [0, 0, frame.scale]])
+        back = np.array([[frame.scale, 0, u], [0, frame.scale, v], [0, 0, 1]])
+        return Homography.scaled(back @ model.reshape(3, 3) @ into)
+
+    def objection(self, model: Floats, inliers: Floats, threshold: float) -> str:
+        some = inliers[:, _evenly(np.arange(inliers.shape[1]))].T
+        places = min(count_places(some[:, :2], threshold), count_places(some[:, 2:], threshold))
+        return too_few_places(places) if places < 2 * self.sample_size else ""
+
+
+def too_few_places(places: int) -> str:
+    return tr("The matches agree at only {count} distinct places, as chance would.", count=places)
+
+
+@kernel
+def _through_four_pairs(
+    columns: Floats, samples: Indices, allow_mirror: bool, models: Floats
+) -> None:
+    """H = Σ (Dᵢ / Sᵢ) qᵢ (pⱼ × pₖ)ᵀ over the turns (i, j, k) of the first three pairs p → q.
+
+    Sᵢ and Dᵢ are the areas of the triangle (j, k, fourth point) on either side. A view keeps the
+    sense of every triangle; a mirror reverses them all; any other sample would fold the plane.
+    """
+    x, y, u, v = columns[0], columns[1], columns[2], columns[3]
+    for row in range(len(samples)):
+        for entry in range(9):
+            models[row, entry] = 0.0
+        last, kept, reversed_ = samples[row, 3], 0, 0
+        for turn in range(4):
+            i, j, k = samples[row, turn], samples[row, (turn + 1) % 3], samples[row, (turn + 2) % 3]
+            apex = last if turn < 3 else samples[row, 0]
+            ax, ay, bx, by = x[j] - x[apex], y[j] - y[apex], x[k] - x[apex], y[k] - y[apex]
+            au, av, bu, bv = u[j] - u[apex], v[j] - v[apex], u[k] - u[apex], v[k] - v[apex]
+            source, target = ax * by - ay * bx, au * bv - av * bu
+            if abs(source) <= 1e-6 * (ax * ax + ay * ay + bx * bx + by * by):
+                break
+            if abs(target) <= 1e-6 * (au * au + av * av + bu * bu + bv * bv):
+                break
+            kept += source * target > 0
+            reversed_ += source * target < 0
+            if turn < 3:
+                line = (y[j] - y[k], x[k] - x[j], x[j] * y[k] - x[k] * y[j])
+                for entry in range(3):
+                    weight = line[entry] * target / source
+                    models[row, entry] += weight * u[i]
+                    models[row, 3 + entry] += weight * v[i]
+                    models[row, 6 + entry] += weight
+        w = models[row, 6] * x[last] + models[row, 7] * y[last] + models[row, 8]
+        factor = 1 / w if kept == 4 or (allow_mirror and reversed_ == 4) else np.nan
+        for entry in range(9):
+            models[row, entry] *= factor
+
+
+@simd_kernel
+def _squared_transfer_errors(
+    models: Floats, columns: Floats, start: int, stop: int, squares: Floats32
+) -> None:
+    x, y = columns[0, start:stop], columns[1, start:stop]
+    u, v = columns[2, start:stop], columns[3, start:stop]
+    for k in range(len(models)):
+        a, b, c = models[k, 0], models[k, 1], models[k, 2]
+        d, e, f = models[k, 3], models[k, 4], models[k, 5]
+        g, h, one = models[k, 6], models[k, 7], models[k, 8]
+        for i in range(len(x)):
+            w = g * x[i] + h * y[i] + one
+            du, dv = a * x[i] + b * y[i] + c - w * u[i], d * x[i] + e * y[i] + f - w * v[i]
+            # Behind the camera the error is infinite.
+            squares[k, i] = (du * du + dv * dv) / (w * w if w > 0 else 0.0)
+
+
+@kernel
+def _newton_step(h: Floats, pairs: Floats, step: Floats) -> tuple[float, float]:
+    """Solve JᵀJ·step = Jᵀr, and return Σr² and the fall in it that the step promises.
+
+    With p = (x, y, 1) / w, a pair's rows of J are (p, 0, −u·p) and (0, p, −v·p). The scale of h is
+    free, so its last entry, w at the middle of the points, stays as it is.
+    """
+    system, cost = np.zeros((9, 10)), 0.0
+    for i in range(pairs.shape[1]):
+        x, y = pairs[0, i], pairs[1, i]
+        w = 1 / (h[6] * x + h[7] * y + h[8])
+        u, v = (h[0] * x + h[1] * y + h[2]) * w, (h[3] * x + h[4] * y + h[5]) * w
+        du, dv, p = u - pairs[2, i], v - pairs[3, i], (x * w, y * w, w)
+        cost += du * du + dv * dv
+        for a in range(3):
+            system[a, 9] += p[a] * du
+            system[3 + a, 9] += p[a] * dv
+            system[6 + a, 9] -= p[a] * (u * du + v * dv)
+            for b in range(3):
+                system[a, b] += p[a] * p[b]
+                system[a, 6 + b] -= u * p[a] * p[b]
+                system[3 + a, 6 + b] -= v * p[a] * p[b]
+                system[6 + a, 6 + b] += (u * u + v * v) * p[a] * p[b]
+    for a in range(3):
+        for b in range(3):
+            system[3 + a, 3 + b] = system[a, b]
+    promised = step[8] = 0.0
+    for a in range(8):  # elimination, on the upper triangle alone
+        promised += system[a, 9] ** 2 / system[a, a]
+        for b in range(a + 1, 8):
+            for c in range(b, 10):
+                system[b, c] -= system[a, c] * system[a, b] / system[a, a]
+    for a in range(7, -1, -1):
+        for b in range(a + 1, 8):
+            system[a, 9] -= system[a, b] * step[b]
+        step[a] = system[a, 9] / system[a, a]
+    return cost, promised
+
+
+@kernel
+def _on_a_line(x: Floats, y: Floats, noise: float) -> bool:
+    """Whether all but a few points are, within `noise`, on a line. Reorders them.
+
+    A line fixes five of the eight parameters, and the rest can be bent to suit some outliers.
+    """
+    for count in range(len(x), len(x) - 1 - min(4, (len(x) - 1) // 4), -1):
+        mx = my = xx = xy = yy = 0.0
+        for i in range(count):
+            mx, my = mx + x[i] / count, my + y[i] / count
+        for i in range(count):
+            dx, dy = x[i] - mx, y[i] - my
+            xx, xy, yy = xx + dx * dx, xy + dx * dy, yy + dy * dy
+        along = (xx + yy) / 2 + math.hypot((xx - yy) / 2, xy)
+        if xx + yy - along <= max(count * (1.5 * noise) ** 2, 4e-6 * along):
+            return True
+        stray, most = 0, 0.0  # the point of greatest leverage goes next
+        for i in range(count):
+            dx, dy = x[i] - mx, y[i] - my
+            leverage = yy * dx * dx - 2 * xy * dx * dy + xx * dy * dy
+            if leverage > most:
+                stray, most = i, leverage
+        x[stray], y[stray] = x[count - 1], y[count - 1]
+    return False

@@ -1,0 +1,95 @@
+"""From matched keypoints to a homography, or to the reason why there is none."""
+
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from eigenscope.arrays import Floats, Indices, Mask
+from eigenscope.consensus.fit import Search, Trace
+from eigenscope.consensus.homography import (
+    Homography,
+    count_places,
+    find_homography,
+    too_few_places,
+)
+from eigenscope.errors import NoModelError
+from eigenscope.text import tr
+from eigenscope.vision.descriptors import Matches
+from eigenscope.vision.features import Features
+
+FEWEST_PLACES = 10
+_CELL = 8  # pixels of the picture that SIFT saw
+_LEAST_THRESHOLD = 1.0  # the same; even in a copy, keypoints of coarse octaves stray this far
+
+
+@dataclass(frozen=True, eq=False)
+class Verdict:
+    """What RANSAC made of m matches. Lengths are in the original pixels of the second image."""
+
+    src: Floats  # (m, 2) in the first image
+    dst: Floats  # (m, 2) in the second
+    inliers: Mask  # (m,) within `threshold` of `candidate`
+    reason: str  # why `candidate` is not to be trusted; empty if it is
+    candidate: Homography | None = None
+    threshold: float = math.nan
+    rms: float = math.nan  # of the inliers
+    places: int = 0  # distinct places of the inliers, in the image that has fewer
+    iterations: int = 0
+    trace: Trace[Homography] | None = None
+
+    @property
+    def homography(self) -> Homography:
+        """From the first image to the second, or `NoModelError`."""
+        if self.reason or self.candidate is None:
+            raise NoModelError(self.reason)
+        return self.candidate
+
+
+def verify(first: Features, second: Features, matches: Matches, search: Search) -> Verdict:
+    """Fit a homography to the matches, and trust it only if they agree in many separate places.
+
+    An inlier count would not do: one keypoint can attract dozens of false matches, and a homography
+    that crushes the picture onto it explains them all.
+    """
+    src, dst = first.points[matches.pairs[:, 0]], second.points[matches.pairs[:, 1]]
+    voters = _one_to_one(src, dst, matches.ratios[matches.pairs[:, 0]])
+    failed = Verdict(src, dst, np.zeros(len(src), np.bool_), _too_few(first, second, len(voters)))
+    if len(voters) < 4:
+        return failed
+    try:
+        fit = find_homography(src, dst, search, voters)
+    except NoModelError as error:
+        return replace(failed, reason=failed.reason or str(error))
+
+    threshold = search.threshold or max(fit.threshold, _LEAST_THRESHOLD * second.pixel)
+    errors = fit.model.distances(src, dst)
+    inliers = errors <= threshold
+    places = min(
+        count_places(src[inliers], _CELL * first.pixel),
+        count_places(dst[inliers], max(_CELL * second.pixel, threshold)),
+    )
+    reason = failed.reason or (too_few_places(places) if places < FEWEST_PLACES else fit.reason)
+    rms = math.sqrt(np.square(errors[inliers]).mean()) if places else math.nan
+    return Verdict(
+        src, dst, inliers, reason, fit.model, threshold, rms, places, fit.iterations, fit.trace
+    )
+
+
+def _one_to_one(src: Floats, dst: Floats, ratios: Floats) -> Indices:
+    """The matches that may vote: at each position in either image, the least ambiguous one."""
+    voters = np.argsort(ratios, kind="stable")
+    for points in src, dst:
+        positions = points[voters, 0] + 1j * points[voters, 1]
+        voters = voters[np.sort(np.unique(positions, return_index=True)[1])]
+    return np.sort(voters)
+
+
+def _too_few(first: Features, second: Features, distinct: int) -> str:
+    if not len(first):
+        return tr("The first image has no keypoints: it is blank or too small.")
+    if not len(second):
+        return tr("The second image has no keypoints: it is blank or too small.")
+    if distinct < FEWEST_PLACES:
+        return tr("Only {count} distinct matches pass the ratio test.", count=distinct)
+    return ""
