@@ -67,7 +67,7 @@ def simplify_cloud(
     floor: int = 2,
     features: str = "all",
 ) -> Simplified:
-    """Choose the share `keep` of the points `xyz` (n, 3): exactly round(keep · n), and at least one.
+    """Choose the share `keep` of the points `xyz` (n, 3): exactly round(keep · n), at least one.
 
     Instead of a share, give a `count`, or a `tolerance` in the units of `xyz` that no point's
     surface error may exceed. Strays are the first to go, and then repeated points. Rows with a NaN

@@ -36,7 +36,6 @@ _FRAME_SECONDS = 0.04
 _FEWEST, _MOST = 1 << 15, 1 << 21  # points in a moving frame
 _MOST_PREVIEWED = 1 << 18
 _REST_MS = 120
-_PICK_REACH = 8
 
 
 @cache
@@ -102,14 +101,14 @@ class Canvas(QWidget):
         self._rest()
         self._show(self._rasterized(self._shot(self.layer.colored)))
 
-    def pick(self, place: QPointF) -> int | None:
-        """The index of the point drawn nearest to `place`."""
+    def pick(self, place: QPointF, reach: int = 8) -> int | None:
+        """The index of the point drawn nearest to `place`, within `reach` pixels."""
         shot = self._shot(self.layer.colored)
         if shot.count > _MOST_PREVIEWED and self._recall(shot) is None:
             shot = self._shot(_MOST_PREVIEWED)
         frame, ratio = self._rasterized(shot).frame, self.devicePixelRatioF()
         assert frame is not None
-        row = frame.pick(*(int(value * ratio) for value in (place.x(), place.y(), _PICK_REACH)))
+        row = frame.pick(*(int(value * ratio) for value in (place.x(), place.y(), reach)))
         if row is not None and shot.preview:
             return int(detail_order(len(self.layer.points), row + 1)[-1])
         return row

@@ -59,7 +59,9 @@ class Mouse(QObject):
         elif self._pressed is None:
             return
         elif kind == QEvent.Type.MouseMove:
-            self._dragged |= (place - self._pressed).manhattanLength() > _CLICK_PIXELS
+            if not self._dragged and (place - self._pressed).manhattanLength() > _CLICK_PIXELS:
+                self._dragged = True
+                self._pivot_on_surface()
             if self._dragged:
                 self._drag(event, self._pressed)
         elif kind == QEvent.Type.MouseButtonRelease:
@@ -70,6 +72,16 @@ class Mouse(QObject):
                 self.boxed.emit(screen.region(box.left(), box.top(), box.right(), box.bottom()))
             elif not self._dragged and event.button() == Qt.MouseButton.LeftButton:
                 self.clicked.emit(self._canvas.pick(place))
+
+    def _pivot_on_surface(self) -> None:
+        """Zoomed in, orbit about what is in the middle of the picture, which does not move."""
+        camera = self._viewpoint.look.camera
+        if max(camera.span) < self._viewpoint.extent.radius:
+            index = self._canvas.pick(QRectF(self._canvas.rect()).center(), reach=200)
+            if index is not None:
+                away = camera.axes[2]
+                ahead = (self._canvas.layer.points[index] - camera.target) @ away
+                self._viewpoint.change(camera=camera.centered_on(camera.target + ahead * away))
 
     def _drag(self, event: QMouseEvent, pressed: QPointF) -> None:
         step, self._last = event.position() - self._last, event.position()
