@@ -32,8 +32,6 @@ class FacesView(View[FacesResult]):
             }
         )
         strip = self.pages.strip
-        tip = tr("Hide the faces that were recognised.")
-        strip.add_toggle("mistakes", tr("Mistakes only"), tip, self._filter)
         tip = tr("Find the faces nearest to a photo. You can also drop one here.")
         self._ask = strip.add_button("photo", tr("Photo…"), tip, self._choose_photo)
         self._remove = strip.add_button("no_photo", tr("Remove photo"), "", self._set_photo)
@@ -47,9 +45,7 @@ class FacesView(View[FacesResult]):
         self.pages.draw(result)
 
     def take_files(self, paths: Sequence[Path]) -> bool:
-        if len(paths) != 1 or paths[0].suffix.lower() not in IMAGE_SUFFIXES:
-            return False
-        if not paths[0].is_file():
+        if len(paths) != 1 or paths[0].suffix.lower() not in IMAGE_SUFFIXES or paths[0].is_dir():
             return False
         self._set_photo(File.at(paths[0]))
         return True
@@ -65,10 +61,6 @@ class FacesView(View[FacesResult]):
     def _redraw(self) -> None:
         if self.result is not None:
             self.draw(self.result)
-
-    def _filter(self, mistakes_only: bool) -> None:
-        self.matches.mistakes_only = mistakes_only
-        self._redraw()
 
     def _choose_photo(self) -> None:
         kinds = tr("Images") + " (" + " ".join(f"*{suffix}" for suffix in IMAGE_SUFFIXES) + ")"

@@ -42,24 +42,26 @@ class Lineup(QWidget):
             return
         metrics, top = self.fontMetrics(), title_height(self)
         height, width = self.cards[0].image.shape[:2]
-        line, slots = metrics.height(), len(self.cards) + 0.5
+        line, slots = metrics.height(), len(self.cards) + 0.8
         room = (self.width() - 16) / slots
         scale = min((room - _GAP) / width, (self.height() - top - 2 * line - 6) / height)
-        slot = min(room, max(scale * width + _GAP, 6.5 * line))
+        slot = min(room, max(scale * width + _GAP, 8 * line))
         left = (self.width() - slots * slot) / 2
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
             for index, card in enumerate(self.cards):
-                middle = left + slot * (index + (1 if index else 0.5))
+                middle = left + slot * (index + (1.3 if index else 0.5))
                 tile = QRectF(middle - scale * width / 2, top, scale * width, scale * height)
                 painter.drawImage(tile, to_qimage(card.image))
                 if not index:
                     paint_title(painter, self, self.title, tile)
                     paint_frame(painter, tile, theme().accent)
+                    between = tile.translated(0.9 * slot, 0).adjusted(-slot, 0, slot, 0)
                     painter.setPen(QColor(theme().muted))
-                    painter.drawText(
-                        tile.translated(0.75 * slot, 0), Qt.AlignmentFlag.AlignCenter, "→"
-                    )
+                    painter.drawText(between, Qt.AlignmentFlag.AlignCenter, "→")
+                    between.setBottom(tile.bottom() + 2 + 2 * line)
+                    foot = Qt.AlignmentFlag.AlignHCenter | Qt.AlignmentFlag.AlignBottom
+                    painter.drawText(between, foot, tr("distance"))
                 elif card.right:
                     paint_frame(painter, tile, theme().model)
                 elif card.right is not None:

@@ -3,7 +3,7 @@
 from functools import partial
 
 import numpy as np
-from PySide6.QtWidgets import QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
 from eigenscope.labs.faces.result import FacesResult, Photo, verdict
 from eigenscope.text import tr
@@ -15,18 +15,23 @@ from eigenscope_app.views.faces.rates import Rates
 from eigenscope_app.views.faces.selection import PHOTO, Selection
 from eigenscope_app.views.faces.wall import Wall
 from eigenscope_app.widgets.legend import Legend, Swatch
-from eigenscope_app.widgets.toolstrip import plain_label
+from eigenscope_app.widgets.toolstrip import ToolStrip, plain_label
 
 
 class MatchesPage(QWidget):
     def __init__(self, host: Host, selection: Selection) -> None:
         super().__init__()
         self.host, self.selection = host, selection
-        self.mistakes_only = False
         self.rates, self.wall, self.lineup = Rates(host), Wall(), Lineup()
         self.heading = plain_label(role="heading")
-        self.heading.setContentsMargins(8, 6, 0, 4)
+        self.heading.setContentsMargins(8, 4, 0, 4)
         self.heading.setMinimumWidth(1)
+        self.strip = ToolStrip()
+        tip = tr("Hide the faces that were recognised.")
+        self.strip.add_toggle("mistakes", tr("Mistakes only"), tip, lambda _: selection.changed())
+        header = QHBoxLayout()
+        header.addWidget(self.heading, 1)
+        header.addWidget(self.strip)
         swatches = [
             Swatch(tr("Selected"), theme().accent, "ring"),
             Swatch(tr("Wrong person"), theme().outlier, "cross"),
@@ -35,15 +40,17 @@ class MatchesPage(QWidget):
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)
         column.setSpacing(0)
-        parts = (self.rates, 0), (self.heading, 0), (self.wall, 7), (self.lineup, 3)
-        for widget, stretch in (*parts, (Legend(swatches), 0)):
-            column.addWidget(widget, stretch)
+        column.addWidget(self.rates)
+        column.addLayout(header)
+        column.addWidget(self.wall, 7)
+        column.addWidget(self.lineup, 3)
+        column.addWidget(Legend(swatches))
         self.wall.picked.connect(self._pick)
 
     def draw(self, result: FacesResult) -> None:
         found = result.recognition
         wrong = np.flatnonzero(~found.correct)
-        shown = wrong if self.mistakes_only else np.arange(len(found.correct))
+        shown = wrong if self.strip.value("mistakes") else np.arange(len(found.correct))
         self.rates.draw(result)
         heading = tr("Test faces: {wrong:,} of {count:,} mistaken")
         self.heading.setText(heading.format(wrong=len(wrong), count=len(found.correct)))
@@ -80,7 +87,7 @@ def _cards(found: Recognition, nearest: Neighbours, name: str | None) -> list[Ca
         Card(
             faces.images[row],
             faces.files[row],
-            tr("distance {distance}", distance=_number(distance)),
+            _number(distance),
             None if name is None else faces.names[faces.person[row]] == name,
         )
         for row, distance in zip(nearest.rows, nearest.distances, strict=True)

@@ -65,7 +65,7 @@ class Rates(QWidget):
         self.cards = {name: RateCard(name, theme().category(i)) for i, name in enumerate(METHODS)}
         for method, card in self.cards.items():
             card.clicked.connect(lambda _, name=method: host.set_params(method=name, **OWN_STEPS))
-            row.addWidget(card, 3 + (method == "riq"))
+            row.addWidget(card, 1)
 
     def draw(self, result: FacesResult) -> None:
         """A rate that is still to come stays as it was, faded."""

@@ -13,12 +13,12 @@ class Selection:
 
     def __init__(self, changed: Callable[[], None]) -> None:
         self.row: int | None = None
-        self._changed = changed
+        self.changed = changed
         self._photo: Photo | None = None
 
     def choose(self, row: int) -> None:
         self.row = row
-        self._changed()
+        self.changed()
 
     def follow(self, result: FacesResult) -> None:
         """Turn to a new photo; leave a face that is no longer tested for the first mistake."""

@@ -57,7 +57,6 @@ def _result(
         Figure("accuracy", tr("Recognised"), found.accuracy, format=".1%", lead=True),
         Figure("errors", tr("Mistakes"), int((~found.correct).sum()), lead=True),
         Figure("tested", tr("Test faces"), len(split.test)),
-        Figure("trained", tr("Training faces"), len(split.train)),
         Figure("components", tr("Components"), found.components),
         Figure(
             "features", tr("Numbers a face"), found.embedding.test[:, 0, : found.components].size

@@ -45,7 +45,7 @@ def curves(setup: Setup[FacesParams]) -> Report:
 
 
 def claims(setup: Setup[FacesParams]) -> Report:
-    """That the published pipeline beats eigenfaces, falls with more people, and is best at d = 8."""
+    """The published pipeline beats eigenfaces, falls with more people, and is best at d = 8."""
     trials = Trials.of(setup)
     methods = work.own_pipelines(trials.faces)
     counts = range(1, min(2 * _PUBLISHED_COMPONENTS, methods["riq"][1].shape[-1]) + 1)

@@ -45,9 +45,7 @@ def load(input: Input) -> tuple[Faces, Photo | None]:
     kinds = [kind_of(path) for path in input.paths]
     if sorted(kinds) not in (["faces"], ["faces", "image"]):
         raise InputError(
-            tr(
-                "This lab takes a folder with a subfolder for each person, and one photo if you like."
-            )
+            tr("Give a folder with a subfolder for each person, and at most one photo.")
         )
     faces = _read(input.only(kinds.index("faces")))
     return faces, _photo(faces, input.only(kinds.index("image"))) if "image" in kinds else None
