@@ -1,0 +1,1 @@
+"""Planes, spheres and cylinders in a scan."""

@@ -1,0 +1,119 @@
+"""Shapes found in turn: the best plane, cylinder and sphere compete, and the winner's points go.
+
+Kinds that are not wanted compete too. Otherwise a table would be reported as a huge cylinder, and
+hide the mug that stands on it.
+"""
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from eigenscope import tasks
+from eigenscope.arrays import Floats, Indices
+from eigenscope.clouds.scout import Scout
+from eigenscope.clouds.shapes.facing import KINDS
+from eigenscope.clouds.shapes.surfaces import Model, Surface, bound
+from eigenscope.consensus.engine import FEWEST_TO_JUDGE, find_model
+from eigenscope.consensus.fit import Fit, Search
+from eigenscope.errors import NoModelError
+from eigenscope.text import tr
+
+_RIVAL_DRAWS = 300  # enough for a shape so large that it is in the way
+_FRINGE = 1.5  # thresholds cleared around a shape, or its fringe would be found as the next one
+_MOST_DUDS, _MOST_UNWANTED = 3, 20
+
+
+def shapes_in_turn(
+    scout: Scout, wanted: tuple[str, ...], search: Search, support: float = 0.0
+) -> Iterator[tuple[Surface, Fit[Model]]]:
+    """Yield the `wanted` kinds that hold at least the share `support` of the scout.
+
+    If there are none, the best candidate is yielded, weak and with the reason.
+    """
+    points, left = scout.points, np.arange(len(scout.rows))
+    room = 2 * float(np.linalg.norm(np.subtract(*np.quantile(points[:2000], [0.9, 0.1], axis=0))))
+    search = replace(search, local=True, min_inliers=math.ceil(support * len(points)))
+    brief = replace(search, iterations=_RIVAL_DRAWS, confidence=0.99)
+    candidates: dict[str, Fit[Model]] = {}
+    taken: list[Surface] = []
+    duds = 0
+    while True:
+        tasks.progress(tr("Looking for shapes"), 1 - len(left) / len(points))
+        for kind in KINDS:
+            fit = candidates.get(kind) or _best(
+                kind, scout, left, search if kind in wanted else brief
+            )
+            if fit is not None:
+                candidates[kind] = fit
+        if len(left) == len(points):
+            first = {kind: fit for kind, fit in candidates.items() if kind in wanted}
+        if not candidates:
+            break
+        kind = max(candidates, key=lambda kind: _merit(candidates[kind], room))
+        fit = candidates.pop(kind)
+        own = points[fit.inliers]
+        if len(own) < max(search.min_inliers, 1):
+            break
+        surface = bound(kind, fit, own)
+        if fit.weak or _is_lump(surface, fit):
+            duds += 1
+        elif not any(_is_fringe(own, earlier) for earlier in taken):
+            taken.append(surface)
+            if kind in wanted:
+                yield surface, fit
+        near = np.abs(fit.model.distances(points[left])) <= _FRINGE * fit.threshold
+        gone = fit.inliers[left] | (near & _in_box(points[left], surface))
+        cleared, left = left[gone], left[~gone]
+        candidates = {k: fit for k, fit in candidates.items() if not fit.inliers[cleared].any()}
+        unwanted = sum(each.kind not in wanted for each in taken)
+        spent = duds == _MOST_DUDS or unwanted == _MOST_UNWANTED
+        if spent or len(left) < max(search.min_inliers, FEWEST_TO_JUDGE):
+            break
+    if not any(each.kind in wanted for each in taken):
+        yield _least_bad(first, points, room, search)
+
+
+def _best(kind: str, scout: Scout, left: Indices, search: Search) -> Fit[Model] | None:
+    if len(left) < KINDS[kind].sample_size:
+        return None
+    try:
+        return tasks.quietly(lambda: find_model(KINDS[kind], scout.rows, search, left))
+    except NoModelError:
+        return None
+
+
+def _merit(fit: Fit[Model], room: float) -> tuple[bool, float]:
+    """Roughly the log-likelihood that the shape gains over points spread through the `room`."""
+    closeness = 1 - (fit.rms / fit.threshold) ** 2
+    return not fit.weak, fit.inliers.sum() * closeness * math.log1p(room / fit.threshold)
+
+
+def _in_box(points: Floats, surface: Surface) -> np.ndarray:
+    local = np.abs((points - surface.center) @ surface.axes.T)
+    return (local <= surface.size / 2 + surface.margin + surface.threshold).all(axis=1)
+
+
+def _is_lump(surface: Surface, fit: Fit[Model]) -> bool:
+    """Clutter is denser than chance too, but it is not thin."""
+    sides = surface.size[:2] if surface.kind == "plane" else surface.size
+    return bool(fit.rms > sides.min() / 16)
+
+
+def _is_fringe(points: Floats, earlier: Surface) -> bool:
+    return bool(np.quantile(np.abs(earlier.model.distances(points)), 0.8) < 3 * earlier.threshold)
+
+
+def _least_bad(
+    fits: dict[str, Fit[Model]], points: Floats, room: float, search: Search
+) -> tuple[Surface, Fit[Model]]:
+    fits = {kind: fit for kind, fit in fits.items() if fit.inliers.any()}
+    if not fits:
+        raise NoModelError(tr("The points are degenerate: no sample of them defines a model."))
+    kind = max(fits, key=lambda kind: _merit(fits[kind], room))
+    fit = fits[kind]
+    if not fit.weak:
+        reason = tr("The points form clutter or other shapes, not the kind that was asked for.")
+        fit = replace(fit, reason=reason, refused=search.threshold is None)
+    return bound(kind, fit, points[fit.inliers]), fit

@@ -1,0 +1,1 @@
+"""Tunnels and pipes: centreline, sections, deviations."""

@@ -1,0 +1,96 @@
+"""Cylinders, each drawn from two points and their normals."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from eigenscope.arrays import Floats, Floats32, Indices
+from eigenscope.consensus.least_squares import minimise
+from eigenscope.consensus.plane import leading_sign, square_axes
+from eigenscope.consensus.shape import Frame
+from eigenscope.consensus.sphere import RoundShape
+from eigenscope.kernels import simd_kernel
+
+
+@dataclass(frozen=True, eq=False)
+class Cylinder:
+    axis: Floats  # of unit length, with its largest component positive
+    point: Floats  # on the axis, amid the inliers
+    radius: float
+
+    def distances(self, xyz: ArrayLike) -> Floats:
+        """Signed distances (n,), positive outside."""
+        across = np.cross(np.asarray(xyz) - self.point, self.axis)
+        return np.linalg.norm(across, axis=-1) - self.radius
+
+
+class CylinderShape(RoundShape[Cylinder]):
+    """Vectors (point, axis, radius). Columns 3 to 5 hold unit normals, pointing either way."""
+
+    sample_size = 2
+
+    def solve(self, columns: Floats, samples: Indices) -> Floats:
+        """The axis is square to both normals. Seen along it, they cross at the centre."""
+        (p, q), (m, n) = columns[:3, samples].T, columns[3:6, samples].T
+        axis = np.cross(m, n)
+        sine = np.linalg.norm(axis, axis=1, keepdims=True)
+        sine[~(sine > 1e-3)] = np.nan
+        axis /= sine
+        from_p = np.einsum("ij,ij->i", np.cross(q - p, n), axis)[:, None] / sine
+        from_q = np.einsum("ij,ij->i", np.cross(q - p, m), axis)[:, None] / sine
+        return np.hstack([p + from_p * m, axis, (np.abs(from_p) + np.abs(from_q)) / 2])
+
+    def measure(
+        self, models: Floats, columns: Floats, start: int, stop: int, squares: Floats32
+    ) -> None:
+        _squared_distances(models, *(columns[i, start:stop] for i in range(3)), squares)
+
+    def refit(self, model: Floats, inliers: Floats) -> Floats:
+        """Least squares in (x, y, slope x, slope y, radius), in axes along the starting model."""
+        axes = square_axes(model[3:6])
+        middle = model[:3] + axes[2] * (axes[2] @ (inliers[:3].mean(axis=1) - model[:3]))
+        local = axes @ (inliers[:3] - middle[:, None])
+
+        def linearise(values: Floats) -> tuple[Floats, Floats]:
+            residuals, jacobian = np.empty(local.shape[1]), np.empty((5, local.shape[1]))
+            _linearise(values, local, residuals, jacobian)
+            return residuals, jacobian
+
+        x, y, slope_x, slope_y, radius = minimise(np.append(np.zeros(4), model[6]), linearise)
+        axis = np.array([slope_x, slope_y, 1]) @ axes
+        point = middle + x * axes[0] + y * axes[1]
+        return np.concatenate([point, axis / np.linalg.norm(axis), [radius]])
+
+    def describe(self, model: Floats, frame: Frame) -> Cylinder:
+        axis, point = model[3:6] * leading_sign(model[3:6]), model[:3] * frame.scale + frame.origin
+        return Cylinder(axis, point, float(model[6] * frame.scale))
+
+
+CYLINDER = CylinderShape()
+
+
+@simd_kernel
+def _squared_distances(models: Floats, x: Floats, y: Floats, z: Floats, squares: Floats32) -> None:
+    for k in range(len(models)):
+        px, py, pz = models[k, 0], models[k, 1], models[k, 2]
+        a, b, c, radius = models[k, 3], models[k, 4], models[k, 5], models[k, 6]
+        for i in range(len(x)):
+            u, v, w = x[i] - px, y[i] - py, z[i] - pz
+            reach = math.sqrt((v * c - w * b) ** 2 + (w * a - u * c) ** 2 + (u * b - v * a) ** 2)
+            squares[k, i] = (reach - radius) ** 2
+
+
+@simd_kernel
+def _linearise(values: Floats, local: Floats, residuals: Floats, jacobian: Floats) -> None:
+    x, y, a, b, radius = values[0], values[1], values[2], values[3], values[4]
+    for i in range(local.shape[1]):
+        u, v, w = local[0, i] - x, local[1, i] - y, local[2, i]
+        along = (u * a + v * b + w) / (a * a + b * b + 1)
+        u, v, w = u - along * a, v - along * b, w - along
+        reach = math.sqrt(u * u + v * v + w * w) + 1e-300
+        residuals[i] = reach - radius
+        jacobian[0, i], jacobian[1, i] = -u / reach, -v / reach
+        jacobian[2, i], jacobian[3, i] = -along * u / reach, -along * v / reach
+        jacobian[4, i] = -1.0

@@ -1,0 +1,106 @@
+"""Planes in space."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from eigenscope.arrays import Floats, Floats32, Indices, as_rows
+from eigenscope.consensus.engine import find_model
+from eigenscope.consensus.fit import CONFIDENCE, ITERATIONS, Fit, Search
+from eigenscope.consensus.least_squares import fit_flat, moments
+from eigenscope.consensus.shape import Frame, Shape
+from eigenscope.kernels import simd_kernel
+from eigenscope.text import tr
+
+
+@dataclass(frozen=True, eq=False)
+class Plane:
+    """normal · p + offset = 0, with a unit normal whose largest component is positive."""
+
+    normal: Floats
+    offset: float
+
+    def distances(self, xyz: ArrayLike) -> Floats:
+        """Signed distances (n,), positive on the normal's side."""
+        return np.asarray(xyz) @ self.normal + self.offset
+
+
+def fit_plane(
+    xyz: ArrayLike,
+    *,
+    threshold: float | None = None,
+    iterations: int = ITERATIONS,
+    confidence: float = CONFIDENCE,
+    seed: int = 0,
+) -> Fit[Plane]:
+    """Fit a plane to `xyz` (n, 3) by RANSAC, with the options of `fit_line`.
+
+    >>> fit = fit_plane([(0, 0, 2), (1, 0, 2), (0, 1, 2), (3, 2, 2), (2, 5, 2), (1, 1, 7)])
+    >>> round(fit.model.offset, 6)
+    -2.0
+    """
+    search = Search(threshold, iterations, confidence, seed)
+    return find_model(PLANE, as_rows(xyz, "xyz", 3), search).accepted()
+
+
+def leading_sign(direction: Floats) -> float:
+    """The sign that makes the largest component positive: it picks one of two equal answers."""
+    return 1.0 if direction[np.abs(direction).argmax()] > 0 else -1.0
+
+
+def square_axes(direction: Floats) -> Floats:
+    """Rows (..., 3, 3) right, up and the unit `direction` (..., 3), as seen looking along it.
+
+    Up is towards +z, or towards +y when looking up or down.
+    """
+    steep = np.abs(direction[..., 2:]) > 0.97
+    right = np.cross(direction, np.where(steep, (0.0, 1.0, 0.0), (0.0, 0.0, 1.0)))
+    right /= np.linalg.norm(right, axis=-1, keepdims=True)
+    return np.stack([right, np.cross(right, direction), direction], axis=-2)
+
+
+class PlaneShape(Shape[Plane]):
+    """Vectors (normal, offset)."""
+
+    sample_size = 3
+    coordinates = ambient = 3
+    crowding = 1.8  # the largest section of a cube, √2, with a margin
+
+    def solve(self, columns: Floats, samples: Indices) -> Floats:
+        first, second, third = columns[:3, samples].T
+        a, b = second - first, third - first
+        normals = np.cross(a, b)
+        area = np.linalg.norm(normals, axis=1)
+        collinear = area <= 1e-7 * np.linalg.norm(a, axis=1) * np.linalg.norm(b, axis=1)
+        normals /= np.where(collinear, np.nan, area)[:, None]
+        return np.column_stack([normals, -np.einsum("ij,ij->i", normals, first)])
+
+    def measure(
+        self, models: Floats, columns: Floats, start: int, stop: int, squares: Floats32
+    ) -> None:
+        _squared_distances(models, *(columns[i, start:stop] for i in range(3)), squares)
+
+    def refit(self, model: Floats, inliers: Floats) -> Floats:
+        return fit_flat(inliers[:3])
+
+    def describe(self, model: Floats, frame: Frame) -> Plane:
+        model = model * leading_sign(model[:3])
+        return Plane(model[:3], float(model[3] * frame.scale - model[:3] @ frame.origin))
+
+    def objection(self, model: Floats, inliers: Floats, threshold: float) -> str:
+        thickness, width, _ = np.linalg.eigvalsh(moments(inliers[:3])[1])
+        if width > 4 * thickness:
+            return ""
+        return tr("The points lie along a line, so they define no plane.")
+
+
+PLANE = PlaneShape()
+
+
+@simd_kernel
+def _squared_distances(models: Floats, x: Floats, y: Floats, z: Floats, squares: Floats32) -> None:
+    for k in range(len(models)):
+        a, b, c, offset = models[k, 0], models[k, 1], models[k, 2], models[k, 3]
+        for i in range(len(x)):
+            squares[k, i] = (a * x[i] + b * y[i] + c * z[i] + offset) ** 2

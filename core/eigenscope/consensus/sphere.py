@@ -1,0 +1,81 @@
+"""Spheres."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from eigenscope.arrays import Floats, Floats32, Indices
+from eigenscope.consensus.least_squares import fit_round, moments
+from eigenscope.consensus.shape import Frame, M, Shape
+from eigenscope.kernels import simd_kernel
+from eigenscope.text import tr
+
+
+@dataclass(frozen=True, eq=False)
+class Sphere:
+    center: Floats
+    radius: float
+
+    def distances(self, xyz: ArrayLike) -> Floats:
+        """Signed distances (n,), positive outside."""
+        return np.linalg.norm(np.asarray(xyz) - self.center, axis=-1) - self.radius
+
+
+class RoundShape(Shape[M]):
+    """What spheres and cylinders share: the radius ends the vector, and a plane is the limit."""
+
+    coordinates = ambient = 3
+    crowding = 3.3  # the inscribed sphere or cylinder, π, with a margin
+
+    def objection(self, model: Floats, inliers: Floats, threshold: float) -> str:
+        if self.is_flat(model, inliers):
+            return tr("The points lie on a plane, so they define no radius.")
+        return tr("The points fill the shape: it has no surface.") if threshold > model[-1] else ""
+
+    def is_flat(self, model: Floats, inliers: Floats) -> bool:
+        """Whether a plane does about as well, or a shallow bend is only a real plane's warp."""
+        off_plane = np.linalg.eigvalsh(moments(inliers[:3])[1])[0] / inliers.shape[1]
+        shallow = off_plane < (0.01 * model[-1]) ** 2  # an arc under about 30°
+        return bool(off_plane <= (16 if shallow else 2) * self.squares(model, inliers).mean())
+
+
+class SphereShape(RoundShape[Sphere]):
+    """Vectors (centre, radius)."""
+
+    sample_size = 4
+
+    def solve(self, columns: Floats, samples: Indices) -> Floats:
+        """With edges a, b, c from the first point, the centre solves 2 a·x = |a|², and so on."""
+        first, *others = columns[:3, samples].T
+        edges = others - first
+        squares = np.einsum("eki,eki->ek", edges, edges)
+        crosses = np.cross(edges[[1, 2, 0]], edges[[2, 0, 1]])
+        volume = np.einsum("ki,ki->k", edges[0], crosses[0])
+        volume[volume**2 <= 1e-14 * squares.prod(axis=0)] = np.nan  # coplanar
+        offsets = np.einsum("ek,eki->ki", squares, crosses) / (2 * volume[:, None])
+        return np.column_stack([first + offsets, np.linalg.norm(offsets, axis=1)])
+
+    def measure(
+        self, models: Floats, columns: Floats, start: int, stop: int, squares: Floats32
+    ) -> None:
+        _squared_distances(models, *(columns[i, start:stop] for i in range(3)), squares)
+
+    def refit(self, model: Floats, inliers: Floats) -> Floats:
+        return fit_round(model, inliers[:3])
+
+    def describe(self, model: Floats, frame: Frame) -> Sphere:
+        return Sphere(model[:3] * frame.scale + frame.origin, float(model[3] * frame.scale))
+
+
+SPHERE = SphereShape()
+
+
+@simd_kernel
+def _squared_distances(models: Floats, x: Floats, y: Floats, z: Floats, squares: Floats32) -> None:
+    for k in range(len(models)):
+        a, b, c, radius = models[k, 0], models[k, 1], models[k, 2], models[k, 3]
+        for i in range(len(x)):
+            reach = math.sqrt((x[i] - a) ** 2 + (y[i] - b) ** 2 + (z[i] - c) ** 2)
+            squares[k, i] = (reach - radius) ** 2
