@@ -88,7 +88,7 @@ def _drop_missing(cloud: Cloud) -> Cloud:
         raise InputError(tr("Triangle {face} uses a vertex that does not exist.", face=face))
     if not np.isnan(cloud.points.min(initial=0)):
         return cloud if faces is cloud.faces else replace(cloud, faces=None)
-    known = ~np.isnan(cloud.points).any(axis=1)
+    known = ~np.isnan(cloud.points.min(axis=1))
     if faces is not None:
         faces = (np.cumsum(known) - 1)[faces[known[faces].all(axis=1)]]
     note = tr("Points with no position left out: {count:,}.", count=len(known) - int(known.sum()))
@@ -114,8 +114,8 @@ def write_cloud(path: PathLike, cloud: Cloud | ArrayLike) -> None:
         return text_cloud.write_csv(Path(path), cloud)
     with atomic_write(path) as temporary:
         if suffix in (".las", ".laz"):
-            from eigenscope.files import las
+            from eigenscope.files import las_writer
 
-            las.write(temporary, _drop_missing(cloud))
+            las_writer.write(temporary, _drop_missing(cloud))
         else:
             (ply if suffix == ".ply" else pcd).write(temporary, cloud)

@@ -4,6 +4,7 @@ import numpy as np
 
 from eigenscope.arrays import Array
 from eigenscope.files.cloud import COLOR_NAMES, Cloud
+from eigenscope.files.reading import unique_names
 from eigenscope.files.records import numeric_fields
 
 RGB = COLOR_NAMES[0]
@@ -11,8 +12,11 @@ RGB = COLOR_NAMES[0]
 
 def portable_fields(cloud: Cloud, normal_names: tuple[str, ...]) -> dict[str, Array]:
     """Numeric fields with 8-bit red, green and blue. Finer colours go beside them."""
-    renamed = dict(zip(cloud.normal_names, normal_names, strict=False))
-    fields = {renamed.get(name, name): values for name, values in numeric_fields(cloud).items()}
+    fields = numeric_fields(cloud)
+    if cloud.normal_names:
+        normals = [fields.pop(name) for name in cloud.normal_names]
+        names = unique_names([*normal_names, *fields])
+        fields = dict(zip(names, [*normals, *fields.values()], strict=True))
     if cloud.colors is not None:
         originals = [fields.pop(name) for name in cloud.color_names]
         fields.update(zip(RGB, cloud.colors.T, strict=True))

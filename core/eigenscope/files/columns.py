@@ -78,7 +78,9 @@ def pick_coordinates(columns: Mapping[str, Floats], count: int) -> list[int]:
             )
         )
     others = [index for index, name in enumerate(names) if not is_identifier(name)]
-    if names[0] == "col1" and len(others) > count and _numbers_rows(list(columns.values()), count):
+    # In two dimensions, a named column that counts up is more likely x, such as a year.
+    doubtful = others[:1] == [0] and len(others) > count and (count == 3 or names[0] == "col1")
+    if doubtful and _numbers_rows(list(columns.values()), count):
         others = others[1:]
     if len(others) < count:
         others = list(range(len(names)))[-count:]
@@ -100,8 +102,11 @@ def find_name(names: Sequence[str], pattern: str) -> int | None:
 def _numbers_rows(columns: list[Floats], count: int) -> bool:
     """Whether the first column is whole numbers that never repeat and mostly count up by one."""
     first = columns[0][:10_000]
-    first = first[np.isfinite(first)]
-    if len(first) < 2 or (first != np.rint(first)).any() or len(np.unique(first)) < len(first):
+    known = first[np.isfinite(first)]
+    if (known != np.rint(known)).any() or len(np.unique(known)) < len(known):
         return False
-    fractional = all((c[:10_000] != np.rint(c[:10_000])).any() for c in columns[1:count])
-    return bool((np.diff(first) == 1).mean() > 0.5 or (fractional and len(first) > 4))
+    if len(known) > 1 and (np.diff(known) == 1).mean() > 0.5:
+        return True
+    # Survey points may be numbered in any order, and some have names.
+    measured = all((np.floor(c[:10_000]) < c[:10_000]).any() for c in columns[1:3])
+    return count == 3 and measured and (len(known) > 4 or len(known) < len(first))

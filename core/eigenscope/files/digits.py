@@ -1,6 +1,7 @@
 """Long runs of plain decimal numbers, parsed by a kernel and rounded exactly as `float` does."""
 
 from fractions import Fraction
+from typing import Any
 
 import numpy as np
 
@@ -72,7 +73,8 @@ def _number(text: Array, start: int, decimal: int, powers: Floats) -> tuple[floa
     one = np.uint64(1)  # unsigned positions spare a check for negative ones
     negative = text[start] == _MINUS
     at = first = np.uint64(start + (negative or text[start] == _PLUS))
-    mantissa, digits, point = np.uint64(0), 0, -1
+    point: Any = -1
+    mantissa, digits = np.uint64(0), 0
     while True:
         if _ZERO <= text[at] <= _NINE:
             digits += digits > 0 or text[at] != _ZERO
@@ -84,7 +86,7 @@ def _number(text: Array, start: int, decimal: int, powers: Floats) -> tuple[floa
         at += one
     if digits > _MOST_DIGITS or np.int64(at - first) == (point >= 0):
         return 0.0, -1
-    end = np.int64(at)
+    end: Any = np.int64(at)
     exponent = point + 1 - end if point >= 0 else 0
     if text[end] | 32 == _E:
         sign = -1 if text[end + 1] == _MINUS else 1
@@ -100,7 +102,7 @@ def _number(text: Array, start: int, decimal: int, powers: Floats) -> tuple[floa
 
 
 @kernel
-def _scale(mantissa: int, exponent: int, powers: Floats) -> float:
+def _scale(mantissa: np.uint64, exponent: int, powers: Floats) -> float:
     """mantissa × 10^exponent, correctly rounded; NaN if that is too close to call."""
     if mantissa < np.uint64(2**53) and -22 <= exponent <= 0:  # both are exact (Clinger)
         return np.int64(mantissa) / powers[_MOST_EXPONENT - exponent, 0]

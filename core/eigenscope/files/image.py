@@ -1,6 +1,5 @@
 """Photographs and scans as upright arrays of 8 or 16 bits."""
 
-import warnings
 from pathlib import Path
 from typing import Any
 
@@ -24,10 +23,11 @@ _OPTIONS |= {suffix: {"quality": 95, "subsampling": 0} for suffix in (".jpg", ".
 def read_image(path: PathLike) -> Array:
     """An upright (h, w) or RGB (h, w, 3) array of uint8 or uint16. Transparency becomes white."""
     path = Path(path)
-    with reading(path), warnings.catch_warnings(action="ignore"):
+    # Given a name, Pillow maps the file, and scrambles a TIFF that has to be turned.
+    with reading(path), path.open("rb") as stream:
         report(None)
         try:
-            image = Image.open(path, formats=_FORMATS)
+            image = Image.open(stream, formats=_FORMATS)
         except UnidentifiedImageError as error:
             raise InputError(tr("It is not an image of a known format.")) from error
         except Image.DecompressionBombError as error:

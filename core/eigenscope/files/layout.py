@@ -132,7 +132,9 @@ def find_shape(rows: list[Row], separator: str | None) -> Shape:
     if not filled:
         raise InputError(tr("It holds no rows of numbers."))
     start = _first_data_row([kinds[line] for line, _ in body], filled, width, blank)
-    if "n" not in kinds[body[start][0]] and set(body[start][1]) <= {"", "-"}:  # a row of units
+    if "n" not in kinds[body[start][0]] and not "".join(body[start][1]).strip(
+        "-"
+    ):  # units, or a rule
         start += 1
     for first in (start, start - 1):
         if first >= 0 and _is_numbered_header(body[first : first + 20], filled):

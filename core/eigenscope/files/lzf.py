@@ -1,5 +1,7 @@
 """LZF decompression, for compressed PCD files."""
 
+from typing import Any
+
 import numpy as np
 
 from eigenscope.arrays import Array
@@ -11,7 +13,7 @@ def decompress(source: Array, target: Array) -> int:
     """Fill the bytes of `target` from `source`. Returns how many, or -1 for damaged input."""
     read = written = 0
     while read < len(source):
-        control = np.int64(source[read])
+        control: Any = np.int64(source[read])
         read += 1
         if control < 32:  # a run of literal bytes
             length = control + 1

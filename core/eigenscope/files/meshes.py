@@ -1,15 +1,18 @@
 """OBJ, OFF and STL, and drawing points over a mesh's faces."""
 
-from array import array
+import re
+from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 from eigenscope import tasks
-from eigenscope.arrays import Array, Floats
+from eigenscope.arrays import Array, Floats, Indices
 from eigenscope.errors import InputError
 from eigenscope.files.cloud import Cloud, split_columns
+from eigenscope.files.lines import Lines, Words
 from eigenscope.files.reading import (
     bad_line,
     bytes_left,
@@ -17,69 +20,75 @@ from eigenscope.files.reading import (
     require_memory,
     require_records,
 )
-from eigenscope.files.records import BLOCK_LINES, Lines, make_cloud, narrow, triangulate
+from eigenscope.files.records import BLOCK_LINES, make_cloud, narrow, triangulate
 from eigenscope.text import tr
 
+# A corner is vertex/texture/normal. These match all but the vertex, and all but the normal.
+_OBJ_OTHER_INDICES = {"v": re.compile(r"/\S*"), "vn": re.compile(r"(?<!\S)[^/\s]+(?:/[^/\s]*/?)?")}
 _STL_FACET = np.dtype([("normal", "<f4", 3), ("corners", "<f4", (3, 3)), ("attribute", "<u2")])
 
 
 def read_obj(path: Path) -> Cloud:
-    points, colors, normals = array("d"), array("d"), array("d")
-    sizes, corners, corner_normals = array("q"), array("q"), array("q")
+    parts: dict[str, list[Array]] = defaultdict(lambda: [np.empty(0)])
+    seen = {"v": 0, "vn": 0}
     with open_text(path) as stream:
-        lines = Lines(stream)
-        for line in lines:
-            while line.endswith("\\"):
-                line = f"{line[:-1]} {next(lines, '')}"
-            key, *words = line.replace(",", ".").split() or [""]
-            try:
-                if key in ("v", "vn"):
-                    x, y, z, *rest = map(float, words)
-                    (points if key == "v" else normals).extend((x, y, z))
-                    if len(rest) >= 3:
-                        colors.extend(rest[:3])
-                elif key == "f":
-                    sizes.append(len(words))
-                    for word in words:
-                        vertex, _, normal = (*word.split("/"), "", "")[:3]
-                        corners.append(_obj_index(vertex, points))
-                        if normal:
-                            corner_normals.append(_obj_index(normal, normals))
-                    if len(words) < 3:
-                        raise ValueError
-            except (ValueError, OverflowError):
-                raise bad_line(lines.number, line) from None
-    fields = split_columns("rgb", _triples(colors)) if len(colors) == len(points) else {}
-    if normals and len(corner_normals) == len(corners):
-        if corners:
-            fields |= _vertex_normals(_triples(normals), corner_normals, corners, len(points) // 3)
-        elif len(normals) == len(points):
-            fields |= split_columns("normals", _triples(normals))
-    return make_cloud(_triples(points), fields, faces=triangulate(sizes, corners))
+        for line_numbers, lines in Lines(stream).batches():
+            for name, values in _obj_parts(line_numbers, _join_continued(lines), seen):
+                parts[name].append(values)
+    points, colors, normals = (np.concatenate(parts[k]).reshape(-1, 3) for k in ("v", "v+", "vn"))
+    sizes, corners, chosen = (np.concatenate(parts[k]) for k in ("sizes", "f v", "f vn"))
+    fields = split_columns("rgb", colors) if len(colors) == len(points) else {}
+    if len(corners) and len(chosen) == len(corners):
+        fields |= _vertex_normals(normals, chosen, corners, len(points))
+    elif len(normals) == len(points):
+        fields |= split_columns("normals", normals)
+    return make_cloud(points, fields, faces=triangulate(sizes, corners))
 
 
-def _obj_index(word: str, earlier: "array[float]") -> int:
-    """OBJ counts from 1, or backwards from the latest entry."""
-    index = int(word)
-    return index - 1 if index >= 0 else len(earlier) // 3 + index
+def _obj_parts(
+    line_numbers: Indices, lines: list[str], seen: dict[str, int]
+) -> Iterator[tuple[str, Array]]:
+    """A batch's vertices and normals, and the faces' references to them. Counts them in `seen`."""
+    keys = np.array([line[:3].replace("\t", " ").partition(" ")[0] for line in lines], str)
+    face_rows = np.flatnonzero(keys == "f")
+    faces = "\n".join([lines[row][2:] for row in face_rows.tolist()])
+    for key, other_indices in _OBJ_OTHER_INDICES.items():
+        rows = np.flatnonzero(keys == key)
+        words = Words(line_numbers[rows], [lines[row][2:] for row in rows.tolist()])
+        yield key, words.take(3)
+        yield f"{key}+", words.take(3 * (words.left >= 3))  # a colour may follow
+        if len(face_rows) and (key == "v" or seen[key] or len(rows)):
+            words = Words(line_numbers[face_rows], other_indices.sub("", faces).split("\n"))
+            sizes = words.left
+            if key == "v":
+                words.refuse(sizes < 3)
+                yield "sizes", sizes
+            # OBJ counts from 1, or backwards from the latest entry.
+            earlier = np.repeat(seen[key] + np.searchsorted(rows, face_rows), sizes)
+            index = words.take(sizes)
+            yield f"f {key}", np.where(index < 0, earlier + index, index - 1)
+        seen[key] += len(rows)
 
 
-def _triples(values: "array[float]") -> Floats:
-    return np.frombuffer(values, np.float64).reshape(-1, 3)
+def _join_continued(lines: list[str]) -> list[str]:
+    """A backslash carries a line on. The lines that it absorbs stay as blanks."""
+    for index in reversed([at for at, line in enumerate(lines[:-1]) if line[-1] == "\\"]):
+        lines[index : index + 2] = f"{lines[index][:-1]} {lines[index + 1]}", ""
+    return lines
 
 
 def _vertex_normals(
-    normals: Floats, chosen: "array[int]", corners: "array[int]", count: int
+    normals: Floats, chosen: Floats, corners: Floats, count: int
 ) -> dict[str, Array]:
     """The mean of the normals that faces give each vertex; nothing if they refer to none."""
-    which, vertex = np.asarray(chosen), np.asarray(corners)
-    if min(which.min(), vertex.min()) < 0 or which.max() >= len(normals) or vertex.max() >= count:
+    if not ((chosen >= 0) & (chosen < len(normals)) & (corners >= 0) & (corners < count)).all():
         return {}
+    which, vertex = chosen.astype(np.int64), corners.astype(np.int64)
     sums = np.column_stack([np.bincount(vertex, part[which], count) for part in normals.T])
     return split_columns("normals", _unit(sums))
 
 
-def _unit(vectors: Floats) -> Floats:
+def _unit(vectors: Array) -> Floats:
     with np.errstate(all="ignore"):
         return np.nan_to_num(vectors / np.linalg.norm(vectors, axis=1, keepdims=True))
 
@@ -95,13 +104,11 @@ def read_off(path: Path) -> Cloud:
         if len(counts) < 2 or not "".join(counts).isdecimal() or (keyword and prefix.strip("STCN")):
             raise bad_line(lines.number, line)
         rows = np.concatenate([*lines.numbers(int(counts[0]))] or [np.empty((0, 3))])
-        sizes, corners = array("q"), array("q")
-        for line in lines.take(int(counts[1])):
-            size, *words = line.split()
-            if not size.isdecimal() or int(size) > len(words):
-                raise bad_line(lines.number, line)
-            sizes.append(int(size))
-            corners.extend(map(int, words[: int(size)]))
+        sizes, corners = [np.empty(0)], [np.empty(0)]
+        for batch in lines.batches(int(counts[1])):
+            words = Words(*batch)
+            sizes.append(words.take(1))
+            corners.append(words.take(sizes[-1]))
     fields, extra = {}, rows[:, 3:]
     if "N" in prefix and extra.shape[1] >= 3:
         fields, extra = split_columns("normals", extra[:, :3]), extra[:, 3:]
@@ -110,7 +117,8 @@ def read_off(path: Path) -> Cloud:
         fields |= split_columns(
             "rgba", narrow(extra[:, :4], np.uint8) if extra.max() > 1 else extra
         )
-    return make_cloud(rows[:, :3].copy(), fields, faces=triangulate(sizes, corners))
+    faces = triangulate(np.concatenate(sizes), np.concatenate(corners))
+    return make_cloud(rows[:, :3].copy(), fields, faces=faces)
 
 
 def read_stl(path: Path) -> Cloud:
@@ -134,22 +142,16 @@ def read_stl(path: Path) -> Cloud:
 
 
 def _stl_text(path: Path) -> Floats:
-    corners, key = array("d"), ""
+    corners, last = [np.empty(0)], [""]
     with open_text(path) as stream:
-        lines = Lines(stream)
-        for line in lines:
-            key, *words = line.lower().replace(",", ".").split() or [""]
-            if key == "vertex":
-                try:
-                    x, y, z = map(float, words)
-                except ValueError:
-                    raise bad_line(lines.number, line) from None
-                corners.extend((x, y, z))
-            elif key == "endfacet" and len(corners) % 9:
-                raise bad_line(lines.number, line)
-    if not key.startswith("endsolid") and key != "end":
-        raise InputError(tr("The file is cut short at line {line}.", line=lines.number))
-    return _triples(corners)
+        source = Lines(stream)
+        for line_numbers, lines in source.batches():
+            where = [index for index, line in enumerate(lines) if line[:6].lower() == "vertex"]
+            corners.append(Words(line_numbers[where], [lines[i][6:] for i in where]).take(3))
+            last = lines[-1:] or last
+    if not re.match(r"end ?solid|end$", last[0].lower()) or sum(map(len, corners)) % 9:
+        raise InputError(tr("The file is cut short at line {line}.", line=source.number))
+    return np.concatenate(corners).reshape(-1, 3)
 
 
 def _merge_equal(corners: Array) -> tuple[Array, Array]:

@@ -3,7 +3,7 @@
 import struct
 from collections.abc import Iterator
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 import numpy as np
 
@@ -11,6 +11,7 @@ from eigenscope.arrays import Array
 from eigenscope.errors import InputError
 from eigenscope.files.cloud import Cloud
 from eigenscope.files.colors import RGB, portable_fields, restore_colors
+from eigenscope.files.lines import Lines
 from eigenscope.files.reading import (
     bad_line,
     bytes_left,
@@ -19,7 +20,6 @@ from eigenscope.files.reading import (
     unique_names,
 )
 from eigenscope.files.records import (
-    Lines,
     binary_blocks,
     gather,
     make_cloud,
@@ -63,7 +63,7 @@ def read(path: Path) -> Cloud:
 
 
 def _read_header(lines: Lines) -> dict[str, list[str]]:
-    header = {}
+    header: dict[str, list[str]] = {}
     for line in lines:
         key, *words = line.split() or [""]
         key = {"COLUMNS": "FIELDS"}.get(key.upper(), key.upper())
@@ -158,7 +158,7 @@ def write(path: Path, cloud: Cloud) -> None:
     names.remove("_")  # would mean padding
     columns = dict(zip(names, [*points.T, *fields.values()], strict=True))
     viewpoint = np.zeros(3) if cloud.scanner is None else np.asarray(cloud.scanner)
-    header = {
+    header: dict[str, list[Any]] = {
         "VERSION": [0.7],
         "FIELDS": names,
         "SIZE": [values.itemsize for values in columns.values()],

@@ -2,6 +2,7 @@
 
 import struct
 from array import array
+from collections import defaultdict
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import IO, Any
@@ -12,10 +13,10 @@ from eigenscope.arrays import Array
 from eigenscope.errors import InputError
 from eigenscope.files.cloud import Cloud
 from eigenscope.files.colors import portable_fields, restore_colors
+from eigenscope.files.lines import Lines, Words
 from eigenscope.files.reading import bad_line, bytes_left, report, require_records, unique_names
 from eigenscope.files.records import (
     BLOCK_LINES,
-    Lines,
     binary_blocks,
     gather,
     make_cloud,
@@ -48,7 +49,8 @@ _Values = tuple[dict[str, Array], dict[str, Array]]
 
 
 def read(path: Path) -> Cloud:
-    points, fields, faces = np.empty((0, 3)), {}, None
+    fields: dict[str, Array] = {}
+    points, faces = np.empty((0, 3)), None
     with path.open("rb") as stream:
         lines = Lines(stream)
         order, elements = _read_header(lines)
@@ -57,9 +59,10 @@ def read(path: Path) -> Cloud:
                 continue
             require_records(bytes_left(stream), element.count)
             if element.name == "vertex" and not any(element.size_codes):
-                dtype = np.dtype({"names": element.names, "formats": element.codes})
+                formats = [order + code for code in element.codes]
+                dtype = np.dtype({"names": element.names, "formats": formats})
                 blocks = (
-                    binary_blocks(stream, dtype.newbyteorder(order), element.count)
+                    binary_blocks(stream, dtype, element.count)
                     if order
                     else lines.blocks(dtype, element.count)
                 )
@@ -73,7 +76,7 @@ def read(path: Path) -> Cloud:
                 elif element.name == "face" and corners:
                     faces = triangulate(sizes[corners], values[corners])
             else:
-                for _ in lines.take(element.count):
+                for _ in lines.batches(element.count):
                     pass
     return make_cloud(points, restore_colors(fields), faces=faces)
 
@@ -155,24 +158,18 @@ def _walk(data: bytes, element: _Element, order: str, count: int) -> tuple[_Valu
 
 
 def _text(lines: Lines, element: _Element) -> _Values:
-    properties = [(array("d"), array("q"), bool(code)) for code in element.size_codes]
-    for line in lines.take(element.count):
-        words, at = line.split(), 0
-        try:
-            for values, sizes, is_list in properties:
-                size = int(words[at]) if is_list else 1
-                if is_list:
-                    sizes.append(size)
-                start, at = at + is_list, at + is_list + size
-                if not start <= at <= len(words):
-                    raise IndexError
-                values.extend(map(float, words[start:at]))
-        except (ValueError, IndexError, OverflowError):
-            raise bad_line(lines.number, line) from None
-    found = list(zip(element.names, element.codes, properties, strict=True))
+    values, sizes = defaultdict(list), defaultdict(list)
+    for batch in lines.batches(element.count):
+        words = Words(*batch)
+        for name, code, is_list in zip(
+            element.names, element.codes, element.size_codes, strict=True
+        ):
+            if is_list:
+                sizes[name].append(words.take(1))
+            values[name].append(narrow(words.take(sizes[name][-1] if is_list else 1), code))
     return (
-        {name: narrow(np.array(values), code) for name, code, (values, _, _) in found},
-        {name: np.array(sizes) for name, _, (_, sizes, is_list) in found if is_list},
+        {name: np.concatenate(parts) for name, parts in values.items()},
+        {name: np.concatenate(parts) for name, parts in sizes.items()},
     )
 
 

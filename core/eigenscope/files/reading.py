@@ -15,6 +15,7 @@ from eigenscope.errors import InputError
 from eigenscope.text import tr
 
 BLOCK_BYTES = 1 << 19
+KERNEL_BYTES = 1 << 22  # text that is long enough to be worth loading numba for
 
 
 @contextmanager

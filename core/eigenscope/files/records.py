@@ -1,11 +1,7 @@
-"""Runs of points as binary records or as lines of numbers, which several formats share."""
+"""Blocks of named columns, which several formats read and write."""
 
-import os
 import re
-import warnings
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
-from itertools import islice
+from collections.abc import Iterable, Iterator, Mapping
 from typing import IO, Any
 
 import numpy as np
@@ -16,7 +12,6 @@ from eigenscope.errors import InputError
 from eigenscope.files.cloud import Cloud, split_columns
 from eigenscope.files.reading import (
     BLOCK_BYTES,
-    bad_line,
     bytes_left,
     report_position,
     require_memory,
@@ -25,7 +20,6 @@ from eigenscope.files.reading import (
 from eigenscope.text import tr
 
 BLOCK_LINES = 1 << 14
-KERNEL_BYTES = 1 << 22  # text that is long enough to be worth loading numba for
 
 
 def make_cloud(points: Floats, fields: Mapping[str, Array], **extras: Any) -> Cloud:
@@ -77,95 +71,6 @@ def binary_blocks(stream: IO[bytes], dtype: np.dtype, count: int) -> Iterator[di
         report_position(stream)
         block = np.frombuffer(stream.read(min(step, count - start) * dtype.itemsize), dtype)
         yield {name: block[name] for name in dtype.names or ()}
-
-
-class Lines:
-    """The lines of an open file that are neither blank nor comments, counted for messages."""
-
-    def __init__(self, stream: IO[Any]) -> None:
-        self.stream = stream
-        self.number = 0
-
-    def __iter__(self) -> "Lines":
-        return self
-
-    def __next__(self) -> str:
-        for raw in self.stream:
-            self.number += 1
-            if not self.number % BLOCK_LINES:
-                report_position(self.stream)
-            if line := _content(raw):
-                return line
-        raise StopIteration
-
-    def take(self, count: int) -> Iterator[str]:
-        """Exactly `count` lines."""
-        found = 0
-        for line in islice(self, count):
-            found += 1
-            yield line
-        require_records(found, count)
-
-    def numbers(self, count: int, width: int | None = None) -> Iterator[Floats]:
-        """Blocks of rows, `count` in all, each of `width` numbers or as many as the first has."""
-        found = 0
-        while found < count:
-            report_position(self.stream)
-            lines = list(islice(self.stream, min(count - found, BLOCK_LINES)))
-            if not lines:
-                require_records(found, count)
-            block = self._parse(lines, width)
-            self.number += len(lines)
-            if len(block):
-                found, width = found + len(block), block.shape[1]
-                yield block
-
-    def _parse(self, lines: list[Any], width: int | None) -> Floats:
-        if width and os.fstat(self.stream.fileno()).st_size > KERNEL_BYTES:
-            from eigenscope.files.digits import parse_rows
-
-            text = lines[0][:0].join(lines)
-            rows = parse_rows(text if isinstance(text, bytes) else text.encode(), " ", ".", width)
-            if rows is not None:
-                return rows.copy()
-        with suppress(ValueError):
-            rows = load_text(lines, ndmin=2)
-            if width in (None, rows.shape[1]):
-                return rows
-        found = []
-        for number, line in enumerate(lines, self.number + 1):
-            if text := _content(line):
-                try:  # programs that follow the locale write decimal commas
-                    found.append([float(word) for word in text.replace(",", ".").split()])
-                except ValueError:
-                    raise bad_line(number, text) from None
-                width = width or len(found[0])
-                if len(found[-1]) != width:
-                    raise bad_line(number, text)
-        return np.array(found)
-
-    def blocks(self, dtype: np.dtype, count: int) -> Iterator[dict[str, Array]]:
-        """Like `binary_blocks`. Every digit in the file is kept, whatever type was declared."""
-        types = {name: dtype[name] for name in dtype.names or ()}
-        width = sum(kind.itemsize // kind.base.itemsize for kind in types.values())
-        for rows in self.numbers(count, width):
-            block, start = {}, 0
-            for name, kind in types.items():
-                values = rows[:, start : start + kind.shape[0]] if kind.shape else rows[:, start]
-                block[name] = narrow(values, kind.base)
-                start += kind.shape[0] if kind.shape else 1
-            yield block
-
-
-def _content(line: str | bytes) -> str:
-    text = line if isinstance(line, str) else line.decode(errors="replace")
-    return text.partition("#")[0].strip(" \t\r\n\0\x1a\ufeff")
-
-
-def load_text(lines: Sequence[Any], **options: Any) -> Array:
-    """`numpy.loadtxt`, without its warning about blank input."""
-    with warnings.catch_warnings(action="ignore", category=UserWarning):
-        return np.loadtxt(lines, **options)
 
 
 def narrow(values: Array, dtype: Any) -> Array:

@@ -5,6 +5,8 @@ import math
 import re
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -12,7 +14,6 @@ from eigenscope.arrays import Array, Floats
 from eigenscope.errors import InputError
 from eigenscope.files.cells import find_decimal, parse_number
 from eigenscope.files.layout import Row, Shape, is_comment, is_identifier, join_words, split_rows
-from eigenscope.files.records import load_text
 from eigenscope.text import tr
 
 _TOTAL = re.compile(
@@ -59,14 +60,16 @@ class Collector:
             if "." in text or self.separator == "," or self._labels:
                 return False
             text = text.replace(",", ".")
-        lines = io.StringIO(text).readlines()
-        options = {"delimiter": self.separator if self.separator != " " else None, "comments": None}
+        if not text.strip():
+            return True
+        lines, delimiter = io.StringIO(text).readlines(), (self.separator or "").strip(" ") or None
+        load = partial(np.loadtxt, lines, delimiter=delimiter, comments=None, quotechar='"')
         try:
             if not self._labels:
-                values = load_text(lines, ndmin=2, quotechar='"', **options)
+                values = load(ndmin=2)
             else:
                 dtype = [("", "f8" if is_number else "O") for is_number in self.shape.numeric]
-                records = load_text(lines, dtype=dtype, ndmin=1, quotechar='"', **options)
+                records: Any = load(dtype=dtype, ndmin=1)
                 values = np.column_stack([records[f"f{index}"] for index in self.numeric])
         except ValueError:
             return False

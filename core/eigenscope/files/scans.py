@@ -11,8 +11,9 @@ import numpy as np
 from eigenscope.arrays import Array, Floats
 from eigenscope.errors import InputError
 from eigenscope.files.cloud import Cloud
+from eigenscope.files.lines import Lines
 from eigenscope.files.reading import bad_line, open_text, report, require_memory, require_records
-from eigenscope.files.records import Lines, make_cloud, narrow
+from eigenscope.files.records import make_cloud, narrow
 from eigenscope.text import tr
 
 _BLOCK_POINTS = 1 << 16
@@ -56,7 +57,7 @@ def read_ptx(path: Path) -> Cloud:
     with open_text(path) as stream:
         lines = Lines(stream)
         for line in lines:
-            sizes = [line, *lines.take(1)]
+            sizes = [line, next(lines, "?")]
             if not "".join(sizes).isdecimal():
                 raise bad_line(lines.number - 1, " ".join(sizes))
             np.concatenate([*lines.numbers(4, 3)])  # the scanner's axes, which the matrix repeats

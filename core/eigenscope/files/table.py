@@ -3,7 +3,7 @@
 import csv
 import io
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain, islice
 from pathlib import Path
@@ -17,15 +17,24 @@ from eigenscope.files.atomic import atomic_write
 from eigenscope.files.cells import find_decimal
 from eigenscope.files.columns import Columns, find_columns
 from eigenscope.files.kinds import WORKBOOK_SUFFIXES, PathLike
-from eigenscope.files.layout import SEPARATORS, Layout, Row, find_separator, find_shape, split_rows
+from eigenscope.files.layout import (
+    SEPARATORS,
+    Layout,
+    Row,
+    find_separator,
+    find_shape,
+    is_comment,
+    split_rows,
+)
 from eigenscope.files.reading import (
     BLOCK_BYTES,
+    KERNEL_BYTES,
     open_text,
     reading,
     report,
     require_memory,
 )
-from eigenscope.files.records import KERNEL_BYTES, report_writing
+from eigenscope.files.records import report_writing
 from eigenscope.files.rows import Collector, misshapen
 from eigenscope.text import tr
 
@@ -117,7 +126,7 @@ def _collect_text(
     head = io.StringIO(next(blocks, "")).readlines()
     if sum("\0" in line.strip("\0\n") for line in head[:10]) > min(len(head) // 2, 3):
         raise InputError(tr("It is not text, or its encoding must be chosen."))
-    sample = list(islice(filter(str.strip, head), _SAMPLE_ROWS))
+    sample = list(islice((s for s in head if s.strip() and not is_comment(s)), _SAMPLE_ROWS))
     separator = _as_separator(separator) or find_separator(sample)
     collector = _start(split_rows(head, separator), separator, _as_decimal(decimal))
     line, done, tail = collector.shape.first_line, 0, ""
@@ -133,11 +142,7 @@ def _collect_text(
 def _blocks(stream: IO[str]) -> Iterator[str]:
     """Whole lines, never ending inside a quoted cell."""
     while text := stream.read(BLOCK_BYTES):
-        text += stream.readline()
-        while (
-            text.count("\n", 0, 2000) < 5 and text.count("\n") < 5 and (line := stream.readline())
-        ):
-            text += line  # a very wide table still shows a few rows
+        text += "".join(islice(stream, 5))  # so that even a very wide table shows a few rows
         if '"' in text and text.count('"') % 2:
             for _ in range(100):
                 text += (line := stream.readline())
@@ -154,12 +159,14 @@ def _refuse_cut_row(rows: list[Row], collector: Collector) -> None:
         raise misshapen(rows[2][0], widths[2], widths[1])
 
 
-def _start(rows: Any, separator: str | None, decimal: str | None) -> Collector:
-    sample, cells = [], 0
+def _start(rows: Iterable[Row], separator: str | None, decimal: str | None) -> Collector:
+    sample: list[Row] = []
+    count = cells = 0
     for row in rows:
         sample.append(row)
-        cells += len(row[1])
-        if len(sample) >= _SAMPLE_ROWS or (cells > _SAMPLE_CELLS and len(sample) >= 20):
+        if not is_comment(row[1][0]):
+            count, cells = count + 1, cells + len(row[1])
+        if count >= _SAMPLE_ROWS or (cells > _SAMPLE_CELLS and count >= 20):
             break
     collector = Collector(find_shape(sample, separator), separator, decimal)
     data = [row for row in sample if row[0] >= collector.shape.first_line]

@@ -37,7 +37,7 @@ def read(
     assert table.layout is not None
     if columns is None and any(find_name(list(table.labels), axis) is not None for axis in "xyz"):
         raise InputError(tr("A column called x, y or z holds text. Choose the columns."))
-    if path.suffix.lower() in (".pts", ".xyz"):
+    if path.suffix.lower() in (".pts", ".xyz", ".asc"):
         require_records(len(table.values), collector.promised)
     places = [table.names.index(axis) for axis in axes]
     fields = {n: v for n, v in zip(table.names, table.values.T, strict=True) if n not in axes}
@@ -90,7 +90,12 @@ def name_columns(fields: dict[str, Array], suffix: str) -> dict[str, Array]:
 
 def read_npy(path: Path, columns: Columns | None) -> Cloud:
     """An (n, 3 or more) array, an organised (h, w, 3 or more) one, or records with names."""
-    array = np.lib.format.open_memmap(path, "r")  # never unpickles, and checks the size
+    try:
+        array = np.lib.format.open_memmap(path, "r")  # never unpickles
+    except ValueError as error:
+        if "greater than file size" in str(error):
+            raise InputError(tr("The file is cut short after its header.")) from error
+        raise
     require_memory(2 * array.nbytes)
     if array.dtype.names:
         available = {

@@ -36,7 +36,9 @@ def convert(kind: str, source: str, target: str) -> None:
         points = vtk_to_numpy(mesh.GetPoints().GetData()).astype(np.float64)
         fields, faces = _fields(mesh.GetPointData()), _faces(mesh)
     faces = np.empty((0, 3), np.int64) if faces is None else faces
-    np.savez(target, *fields.values(), names=np.array(list(fields), str), points=points, faces=faces)
+    np.savez(
+        target, *fields.values(), names=np.array(list(fields), str), points=points, faces=faces
+    )
 
 
 def _fields(attributes: Any) -> dict[str, Array]:

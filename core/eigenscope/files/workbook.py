@@ -38,7 +38,7 @@ def read_sheet(
     best: tuple[int, str, int, list[list[Any]]] = (0, "", 0, [])
     for name in candidates:
         report(None)
-        cells = workbook.get_sheet_by_name(name)
+        cells = workbook.get_sheet_by_name(name, load_merged_cells=False)
         grid = cells.to_python()
         numeric = sum(sum(classify(str(c)) == "n" for c in row[:50]) > 1 for row in grid[:100])
         if numeric > best[0] or not best[3]:
