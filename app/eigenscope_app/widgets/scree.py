@@ -13,6 +13,7 @@ from eigenscope_app.widgets.legend import Swatch
 from eigenscope_app.widgets.plot import Plot
 
 _MOST_DECADES = 6
+_LEAST_BARS = 64
 
 
 class ScreePlot(Plot):
@@ -26,7 +27,9 @@ class ScreePlot(Plot):
         self.cut = self.add(marker, 1, framed=False)
 
     def set_shares(self, shares: Floats, kept: int) -> None:
-        """`shares` are fractions of the total variance."""
+        """`shares` are fractions of the total variance. A long tail shows once it is reached."""
+        count = max(_LEAST_BARS, 1 << (kept - 1).bit_length())
+        shares = shares[: len(self._shares) if self.cut.moving else count]
         self.cut.setBounds((1.5, len(shares) + 0.5))
         self.cut.show_value(kept + 0.5)
         if kept == self._kept and np.array_equal(shares, self._shares):
@@ -41,7 +44,7 @@ class ScreePlot(Plot):
         top = max(1.08 * heights.max(), 1)
         self.box.setRange(xRange=(0.3, len(shares) + 0.7), yRange=(0, top), padding=0)
         label = tr("Kept: {share:.2%}", share=shares[:kept].sum())
-        self.set_legend([Swatch(label, theme().inlier, "area")])
+        self.set_legend([Swatch(label, theme().inlier)])
 
     def _in_decades(self, shares: Floats) -> Floats:
         """Bars rise from zero, so the axis is labelled to match."""

@@ -57,12 +57,14 @@ class Tiles(QWidget):
         left = room.center().x() - (columns * across - gap) / 2
         with QPainter(self) as painter:
             paint_title(painter, self, self.title, QRectF(left, room.top(), 1, 1))
-            painter.setPen(QColor(theme().muted))
             for index in range(count):
                 row, column = divmod(index, columns)
                 x, y = left + column * across, room.top() + row * (down + caption)
-                tile = QRectF(x, y, across - gap, down - gap)
+                tile = QRectF(QRectF(x, y, across - gap, down - gap).toRect())
                 painter.drawImage(tile, self._sheet, QRectF(0, index * height, width, height))
+                painter.setPen(QColor(theme().border))
+                painter.drawRect(tile)
                 if caption:
+                    painter.setPen(QColor(theme().muted))
                     below = QRectF(x - gap, tile.bottom(), across + gap, caption)
                     painter.drawText(below, Qt.AlignmentFlag.AlignCenter, self.captions[index])

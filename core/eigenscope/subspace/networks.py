@@ -16,6 +16,7 @@ import numpy as np
 
 from eigenscope import tasks
 from eigenscope.arrays import Array, Floats, Floats32, Indices, as_choice, as_count, as_positive
+from eigenscope.subspace.pca import fix_signs
 from eigenscope.text import tr
 
 RULES = ("oja", "sanger", "nonlinear", "apex")
@@ -29,7 +30,7 @@ _FRAMES = 120
 _APEX_FRAMES = 16  # for each neuron
 _FRAME_CELLS = 1 << 23  # the most weights remembered; a larger network keeps fewer frames
 _BURST = 4096  # samples between checkpoints
-_RUNAWAY = 100.0  # weights should settle at length 1
+_RUNAWAY = 1e6  # weights end at length 1, though under APEX they wander far on the way
 
 
 @dataclass(frozen=True)
@@ -123,9 +124,10 @@ def train_network(
         if stop in stops[::-every]:
             frames.append((network.weights.copy(), network.lateral.copy(), step, learner))
     weights, lateral, steps, learning = (np.array(part) for part in zip(*frames, strict=True))
-    return Training(
-        weights, lateral if rule == "apex" else None, steps, learning, epochs, diverged_at
-    )
+    # Every rule treats w and −w alike, so each neuron's whole history can take PCA's sign.
+    signs = np.sign(np.vecdot(weights[-1], fix_signs(weights[-1].copy())))[:, None]
+    links = lateral * signs * signs.T if rule == "apex" else None
+    return Training(weights * signs, links, steps, learning, epochs, diverged_at)
 
 
 class _Network:

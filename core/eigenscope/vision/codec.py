@@ -11,6 +11,7 @@ from eigenscope.vision.bases import Basis
 from eigenscope.vision.blocks import cut_blocks, grid_of, join_blocks, map_strips, working_type
 
 _DEPTHS = {"B": cv2.CV_8U, "H": cv2.CV_16U, "d": cv2.CV_64F}
+_CACHED_CELLS = 1 << 16
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,9 +31,8 @@ class CodedImage:
             spreads=self.spreads[:count],
         )
 
-    def levels(self, down: slice = slice(None), across: slice = slice(None)) -> Array:
-        """The scores of some blocks, as whole numbers of steps if they are quantised."""
-        scores = self.scores[:, down, across]
+    def levels(self, scores: Array) -> Array:
+        """Some of the scores as whole numbers of steps, or as they are if there is no step."""
         if not self.step:
             return scores
         levels = scores * (1 / self.step)
@@ -45,20 +45,23 @@ class CodedImage:
         Each is the average of those it stands for, or else the first of them.
         """
         side = self.basis.block // shrink
-        levels = self.levels(down, across)
+        scores = self.scores[:, down, across]
         patterns = np.vstack([self.basis.mean, self.basis.axes * (self.step or 1.0)])
         if shrink > 1:
             cells = patterns.reshape(len(patterns), side, shrink, side, shrink, -1)
             small = cells.mean(axis=(2, 4)) if average else cells[:, :, 0, :, 0]
             patterns = small.reshape(len(patterns), -1)
-        patterns = patterns.astype(levels.dtype)
-        count, high, wide = levels.shape
-        sums = (levels.reshape(count, high * wide).T @ patterns[1:]).reshape(high, -1)
-        mean = np.tile(patterns[0], (1, wide))
-        rows = np.empty(sums.shape, self.dtype)
-        depth = _DEPTHS[self.dtype.char]
-        for line, out in zip(sums[:, None], rows[:, None], strict=True):
-            cv2.add(line, mean, out, dtype=depth)  # adds, rounds and clips in one pass
+        patterns = patterns.astype(scores.dtype)
+        count, high, wide = scores.shape
+        lines = max(1, min(high, _CACHED_CELLS // (wide * max(patterns.shape))))
+        means = np.tile(patterns[0], (lines, wide))
+        rows = np.empty((high, means.shape[1]), self.dtype)
+        for top in range(0, high, lines):
+            out = rows[top : top + lines]
+            levels = self.levels(scores[:, top : top + lines]).reshape(count, len(out) * wide)
+            sums = (levels.T @ patterns[1:]).reshape(out.shape)
+            # OpenCV adds, rounds and clips in one pass.
+            cv2.add(sums, means[: len(out)], out, dtype=_DEPTHS[self.dtype.char])
         return join_blocks(rows.reshape(high * wide, -1), wide, side)
 
     def decode(self) -> Array:

@@ -43,7 +43,7 @@ def pack(coded: CodedImage) -> bytes:
             parts.append(deflate.compress(_to_bytes(numbers)))
     for index in range(count):
         tasks.checkpoint()
-        levels = replace(coded, scores=coded.scores[index : index + 1]).levels().ravel()
+        levels = coded.levels(coded.scores[index]).ravel()
         # Neighbouring blocks are about equally bright: the first score is sent as differences.
         numbers = np.diff(levels.astype(np.int64), prepend=0) if index == 0 else levels
         parts.append(deflate.compress(_to_bytes(numbers)))

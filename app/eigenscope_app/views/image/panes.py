@@ -11,6 +11,7 @@ from eigenscope.arrays import Array
 from eigenscope.labs.image.result import ImageResult
 from eigenscope.text import tr
 from eigenscope.vision.bases import Basis
+from eigenscope.vision.blocks import peak_of
 from eigenscope.vision.codec import CodedImage
 from eigenscope_app.widgets.colors import ColorScale
 from eigenscope_app.widgets.image_pane import Camera, ImagePane, Patch
@@ -46,7 +47,7 @@ class Error:
         error = cv2.absdiff(original[:height, :width], patch.pixels[:height, :width])
         worst = np.maximum.reduce(cv2.split(error))
         colors = np.vstack([self.scale.table, self.scale.table[-1:]])[:, None]
-        levels = cv2.convertScaleAbs(worst, alpha=255 / self.scale.high)
+        levels = cv2.convertScaleAbs(worst, alpha=255 / self.scale.high * 255 / peak_of(self.image))
         return patch._replace(pixels=cv2.applyColorMap(levels, colors))
 
 

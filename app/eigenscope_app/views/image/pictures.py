@@ -28,8 +28,7 @@ class BlockSum(Tiles):
 
     def set_sum(self, result: ImageResult, row: int, column: int) -> None:
         coded, basis, side = result.coded, result.coded.basis, result.params.block
-        down, across = slice(row, row + 1), slice(column, column + 1)
-        scores = coded.levels(down, across).ravel() * (coded.step or 1)
+        scores = coded.levels(coded.scores[:, row, column]) * (coded.step or 1)
         terms = scores[:, None] * basis.axes
         pixels = result.image[row * side :, column * side :][:side, :side]
         patterns = [*basis.axes[:_TERMS]]

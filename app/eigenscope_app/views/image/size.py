@@ -22,7 +22,7 @@ class SizePage(QWidget):
         self.plot = ChartPlot()
         self.key = Legend()
         self.plot.column.addWidget(self.key)
-        self.dot = self.plot.add_points(theme().text, 13, "d", z=2)
+        self.dot = self.plot.add_points(theme().text, 12, z=2)
         self.rebuilt = ImagePane(tr("Reconstruction"), camera)
         self._asked: tuple[object, int] = (None, 0)
         row = QHBoxLayout(self)

@@ -1,4 +1,4 @@
-"""A large picture above the scree plot and one more plot, which depends on the method."""
+"""A large picture beside the scree plot and one more plot, which depends on the method."""
 
 from collections.abc import Callable
 from typing import Any
@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
+from eigenscope.arrays import Floats
 from eigenscope.labs.pca.models import variance_along
 from eigenscope.labs.pca.result import PcaResult
 from eigenscope.text import tr
@@ -18,8 +19,6 @@ from eigenscope_app.widgets.learning import angle_plot, moment
 from eigenscope_app.widgets.plot import Plot
 from eigenscope_app.widgets.scree import ScreePlot
 from eigenscope_app.widgets.timeline import Timeline
-
-_SCREE_BARS = 40  # at least; more if more are kept
 
 
 class TurnPlot(Plot):
@@ -43,7 +42,7 @@ class ErrorPlot(Plot):
         self.curve = self.add_curve(theme().outlier, 2)
         self.now = self.add_points(theme().outlier, 10, z=1)
 
-    def draw(self, errors: Any, kept: int) -> None:
+    def draw(self, errors: Floats, kept: int) -> None:
         self.curve.setData(np.arange(len(errors)), errors)
         self.now.setData([kept], [errors[kept]])
         each = [[(count, str(count)) for count in range(len(errors))]]
@@ -59,13 +58,16 @@ class Page(QWidget):
         self.timeline.moved.connect(self._show_frame)
         self.aside: Any = None
         self._asides: dict[str, Any] = {}
-        self._row = QHBoxLayout()
-        self._row.addWidget(self.scree, 1)
+        self._side = QVBoxLayout()
+        self._side.addWidget(self.scree, 1)
+        self.scree.setMinimumWidth(200)
+        row = QHBoxLayout()
+        row.addWidget(picture, 7)
+        row.addLayout(self._side, 3)
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)
         column.setSpacing(0)
-        column.addWidget(picture, 7)
-        column.addLayout(self._row, 3)
+        column.addLayout(row, 1)
         column.addWidget(self.timeline)
 
     def draw(self, result: PcaResult) -> None:
@@ -73,7 +75,6 @@ class Page(QWidget):
         on_points = isinstance(self.picture, PlanePlot)
         if on_points and result.data.points is None:
             return
-        bars = max(_SCREE_BARS, 1 << result.kept.bit_length())
         self.timeline.setVisible(model.training is not None)
         if model.training is not None:
             self.timeline.set_count(len(model.training.steps))
@@ -83,10 +84,8 @@ class Page(QWidget):
         elif on_points:
             self._aside("turn", lambda: TurnPlot(self.host)).draw(result)
         else:
-            self._aside("error", ErrorPlot).draw(model.errors[: bars + 1], result.kept)
-        self.scree.set_shares(
-            (model.shares if model.kernel else model.pca.explained)[:bars], result.kept
-        )
+            self._aside("error", ErrorPlot).draw(model.errors, result.kept)
+        self.scree.set_shares(model.shares if model.kernel else model.pca.explained, result.kept)
         self._show_frame(self.timeline.position)
 
     def _compare(self, result: PcaResult, on_points: bool) -> None:
@@ -102,7 +101,7 @@ class Page(QWidget):
     def _aside(self, key: str, make: Callable[[], Plot]) -> Any:
         if key not in self._asides:
             self._asides[key] = make()
-            self._row.addWidget(self._asides[key], 1)
+            self._side.addWidget(self._asides[key], 1)
         self.aside = self._asides[key]
         for plot in self._asides.values():
             plot.setVisible(plot is self.aside)

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QPainter
 
 from eigenscope.arrays import Floats
 from eigenscope.labs.pca.models import Model, first_score_field
@@ -66,6 +67,7 @@ class PlanePlot(PointPlot):
         for item in self.residuals, self.line, self.feet:
             item.setVisible(linear)
         self.field.setVisible(not linear)
+        self.canvas.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, not linear)
         self.bar.setVisible(not linear)
         self.handle.setVisible(linear and model.training is None)
 

@@ -3,14 +3,16 @@
 import numpy as np
 
 from eigenscope.labs.pca.result import PcaResult, component_name
-from eigenscope_app.views.pca.marks import group_swatches
-from eigenscope_app.widgets.cloud import Categories, CloudView
+from eigenscope_app.theme import theme
+from eigenscope_app.views.pca.marks import axis_title, group_swatches
+from eigenscope_app.widgets.cloud import Categories, CloudView, Label, Lines
 
 
 class SpacePage(CloudView):
     def __init__(self) -> None:
         super().__init__()
         self.set_axes(names=[component_name(index) for index in range(3)])
+        self.viewpoint.change(shading=False)  # scattered rows have no surface to shade
         self._drawn: object = None
 
     def draw(self, result: PcaResult) -> None:
@@ -20,3 +22,8 @@ class SpacePage(CloudView):
             rows = slice(None) if scored.all() else scored
             coloring = Categories(result.data.groups.index[rows], group_swatches(result.data))
             self.main.set_cloud(result.scores[rows], coloring)
+            deviations = np.sqrt(result.model.variances[:3])
+            tips = 2.5 * deviations[:, None] * np.eye(3)[: len(deviations)]
+            axes = Lines(np.stack([-tips, tips], axis=1), theme().muted, 1)
+            names = (Label(tip, axis_title(result.model.shares, i)) for i, tip in enumerate(tips))
+            self.main.set_overlay("axes", axes, *names)

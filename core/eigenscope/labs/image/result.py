@@ -34,7 +34,7 @@ class ImageResult(Result):
     coded: CodedImage
     training: Training | None
     shares: Floats  # of the blocks' variance along each component
-    error_range: float  # in pixel values; fixed for the image, so that errors can be seen to fade
+    error_range: float  # where white is 255; fixed for the image, so that errors are seen to fade
 
     def rival(self, method: str) -> coding.Coding:
         """The same image and settings under another method."""

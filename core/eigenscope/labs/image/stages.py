@@ -39,7 +39,6 @@ def _result(
 ) -> ImageResult:
     statistics = coding.statistics(image, params.block)
     size, count = len(statistics.mean), len(made.coded.scores)
-    shares, error_range = _spectrum(image, statistics, "dct" if params.method == "dct" else "pca")
     notes = []
     if params.method == "oja":
         notes.append(Note(tr("Oja's rule has one neuron, so it keeps one component.")))
@@ -50,8 +49,8 @@ def _result(
         params=params,
         coded=made.coded,
         training=made.training,
-        shares=shares,
-        error_range=error_range,
+        shares=_shares(statistics, "dct" if params.method == "dct" else "pca"),
+        error_range=_error_range(image, statistics),
         figures=_figures(image, made, measures or _estimate(image, statistics, made)),
         notes=tuple(notes),
         description=describe(image),
@@ -93,10 +92,13 @@ def _estimate(image: Array, statistics: BlockStatistics, made: Coding) -> Measur
 
 
 @stage
-def _spectrum(image: Array, statistics: BlockStatistics, method: str) -> tuple[Array, float]:
-    """Each component's share of the variance, and a range that suits the error picture."""
+def _shares(statistics: BlockStatistics, method: str) -> Array:
     axes = coding.whole_basis(statistics, method).axes
     variances = np.vecdot(axes @ statistics.covariance, axes).clip(0)
-    typical = np.sqrt(np.sort(variances)[: -len(axes) // 16].sum() / len(axes))
-    unit = peak_of(image) / 255
-    return variances / (variances.sum() or 1.0), unit * float(np.ceil(max(3 * typical / unit, 4)))
+    return variances / (variances.sum() or 1.0)
+
+
+def _error_range(image: Array, statistics: BlockStatistics) -> float:
+    """Five times the RMS error of eight exact components, in whole 8-bit levels."""
+    left = _shares(statistics, "pca")[8:].sum() * statistics.covariance.diagonal().mean()
+    return float(np.ceil(max(5 * np.sqrt(abs(left)) * 255 / peak_of(image), 4)))
