@@ -54,6 +54,7 @@ def test_noise_raises_unless_the_user_chose_the_threshold_or_points_are_few():
             es.fit_line(noise, method)
         assert es.fit_line(noise, method, threshold=0.02).weak
     assert es.fit_line(noise[:10]).weak
+    assert es.fit_line(np.repeat(noise[:2], 50, axis=0)).weak
     assert not es.fit_line(line_among_outliers(0)[0], threshold=0.02).weak
 
 

@@ -139,7 +139,7 @@ class PointPlot(Plot):
         self.density.hide()
         while len(self.dots) < len(colors):
             self.dots.append(self.add_points(theme().neutral))
-        size = (8 if len(xy) < 200 else 6 if len(xy) < 1000 else 4) * theme().scale
+        size = (8 if len(xy) < 200 else 5 if len(xy) < 1000 else 4) * theme().scale
         present = ~np.isnan(xy).any(axis=1)
         for index, dots in enumerate(self.dots):
             dots.setVisible(index < len(colors))

@@ -68,7 +68,7 @@ def find_model(
     inliers, count, rms = classify(shape, model, rows, index, frame, threshold)
 
     reason = _objection(shape, model, pool, threshold)
-    refused = bool(reason) and automatic and pool.size >= FEWEST_TO_JUDGE
+    refused = bool(reason) and automatic and pool.variety >= FEWEST_TO_JUDGE
     if count < search.min_inliers:
         reason = tr(
             "The best model has {count} inliers, and {needed} are required.",
@@ -79,7 +79,7 @@ def find_model(
     return Fit(
         shape.describe(model, frame),
         inliers,
-        search.threshold or threshold * frame.scale,
+        search.threshold or float(threshold * frame.scale),
         drawn,
         rms * frame.scale,
         len(rows) - len(index) if among is None else 0,
@@ -194,8 +194,10 @@ def _refit(shape: Shape[Any], model: Floats, inliers: Floats) -> Floats:
 
 def _objection(shape: Shape[Any], model: Floats, pool: Pool, threshold: float) -> str:
     """Why the model is not to be trusted, or ""."""
-    if pool.size < FEWEST_TO_JUDGE:
-        return tr("{count} points are too few to tell a model from chance.", count=pool.size)
+    if pool.variety < FEWEST_TO_JUDGE:
+        return tr(
+            "{count} distinct points are too few to tell a model from chance.", count=pool.variety
+        )
     inliers = select(pool.columns, shape.squares(model, pool.columns), threshold)
     too_few = inliers.shape[1] < 2 * shape.sample_size
     if too_few or weigh(shape, model[None], pool, pool.size)[0, 0] <= 0:

@@ -66,8 +66,8 @@ def _add_to_histograms(squares: Floats32, histograms: Array) -> None:
 def _count_bins(bits: Array, histograms: Array) -> None:
     for model in range(len(bits)):
         for i in range(bits.shape[1]):
-            slot = min(max(np.int64(bits[model, i] >> _SHIFT) - _FIRST_BIN, 0), _BINS - 1)
-            histograms[model, np.uint64(slot)] += 1
+            slot = min(max(int(bits[model, i] >> _SHIFT) - _FIRST_BIN, 0), _BINS - 1)
+            histograms[model, slot] += 1
 
 
 @kernel
@@ -85,7 +85,7 @@ def _most_surprising(
     # A few points can agree closely by luck, the more so after a refit.
     fewest = max(min(2 * sample_size + 2, (size + sample_size + 1) // 2), sample_size + 1)
     for model in range(len(histograms)):
-        best, best_band, best_count = -np.inf, _EDGES[-1], size
+        best, best_band, best_count = -np.inf, resolution, size
         count = 0
         for slot in range(_BINS - 1):
             count += histograms[model, slot]

@@ -68,5 +68,5 @@ def _mark(squares: Floats32, limit: np.float32, index: Indices, inliers: Mask) -
     for i in range(len(squares)):
         inside = squares[i] <= limit
         inliers[np.uint64(index[i])] = inside
-        total += min(limit, squares[i]) * np.float32(inside)
+        total += float(min(limit, squares[i]) * np.float32(inside))
     return total

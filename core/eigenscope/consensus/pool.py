@@ -27,6 +27,7 @@ class Pool:
     rooms: Floats  # (2,) see `_rooms`
     resolution: float  # agreement closer than this is a coincidence of rounding
     least_threshold: float
+    variety: int  # how many different points there are
 
     @property
     def size(self) -> int:
@@ -61,10 +62,14 @@ def make_pool(shape: Shape[Any], rows: Floats, index: Indices, seed: int, distin
     medians, extents, ranges, gaps, steps = _survey(positions)
     if not extents.any():
         raise NoModelError(tr("All the points are identical."))
-    # On a coarse grid, different measurements land on one point; on a fine one they are copies.
-    if distinct and steps.any() and np.prod(steps / (extents + steps + 1e-300)) * len(index) < 0.1:
-        first = np.sort(np.unique(_fingerprints(positions - medians), return_index=True)[1])
-        if shape.sample_size <= len(first) < len(index):
+    variety = len(index)
+    if np.count_nonzero(steps) == np.count_nonzero(ranges):  # copies tie in every column
+        marks = _fingerprints(positions - medians)
+        variety = 1 + int(np.count_nonzero(np.diff(np.sort(marks))))
+        # On a coarse grid, different measurements land on one point; on a fine one they are copies.
+        fine = np.prod(steps / (extents + steps + 1e-300)) * len(index) < 0.1
+        if distinct and fine and shape.sample_size <= variety < len(index):
+            first = np.sort(np.unique(marks, return_index=True)[1])
             index = index[first]
             medians, extents, ranges, gaps, steps = _survey(positions[first])
 
@@ -79,7 +84,14 @@ def make_pool(shape: Shape[Any], rows: Floats, index: Indices, seed: int, distin
     resolution = max(0.1 * gaps.min() / frame.scale, precision)
     least_threshold = max(0.5 * steps.min() / frame.scale, precision)
     return Pool(
-        frame, index, columns, dithered, _rooms(*box, len(index)), resolution, least_threshold
+        frame,
+        index,
+        columns,
+        dithered,
+        _rooms(box[0], box[1], len(index)),
+        resolution,
+        least_threshold,
+        variety,
     )
 
 

@@ -14,7 +14,7 @@ from eigenscope.consensus.least_squares import fit_flat, moments
 from eigenscope.consensus.pool import make_pool, usable_rows
 from eigenscope.consensus.shape import M, Shape
 from eigenscope.errors import NoModelError
-from eigenscope.kernels import simd_kernel
+from eigenscope.kernels import kernel, simd_kernel
 from eigenscope.text import tr
 
 Regression = Callable[[Floats, int], Floats]  # (columns, seed) to a model's vector
@@ -27,7 +27,10 @@ def regress(shape: Shape[M], rows: Floats, regression: Regression, seed: int) ->
     """Run `regression` on the complete rows, centred and scaled."""
     index = usable_rows(rows, shape.sample_size)
     frame = make_pool(shape, rows, index, 0, distinct=False).frame
-    model = regression(frame.columns(rows, index), seed)
+    with np.errstate(all="ignore"):
+        model = regression(frame.columns(rows, index), seed)
+    if not np.isfinite(model).all():
+        raise NoModelError(tr("A point is too far off for its squared error to be computed."))
     inliers, _, rms = classify(shape, model, rows, index, frame, math.inf)
     described = shape.describe(model, frame)
     return Fit(described, inliers, math.inf, 0, rms * frame.scale, len(rows) - len(index))
@@ -64,13 +67,15 @@ def _theil_sen(columns: Floats, seed: int) -> Floats:
     """The median slope of all pairs, or of random pairs if there are very many."""
     x, y = columns
     if len(x) <= _EXACT_UP_TO:
-        first, second = np.triu_indices(len(x), 1)
+        slopes = np.empty(math.comb(len(x), 2))
+        _all_slopes(x, y, slopes)
     else:
         first, second = draw_samples(columns, 2, seed, 0, _RANDOM_PAIRS, False).T
-    run, rise = x[second] - x[first], y[second] - y[first]
-    if not run.any():
+        slopes = (y[second] - y[first]) / (x[second] - x[first])
+    slopes = slopes[np.isfinite(slopes)]
+    if not len(slopes):
         raise _vertical()
-    slope = _median(rise[run != 0] / run[run != 0])
+    slope = _median(slopes)
     return _line(slope, _median(y - slope * x))
 
 
@@ -105,6 +110,15 @@ def _line(slope: float, intercept: float) -> Floats:
 
 def _vertical() -> NoModelError:
     return NoModelError(tr("All the points have the same x, so y is no function of x."))
+
+
+@kernel
+def _all_slopes(x: Floats, y: Floats, slopes: Floats) -> None:
+    pair = 0
+    for i in range(len(x)):
+        for j in range(i):
+            slopes[pair] = (y[i] - y[j]) / (x[i] - x[j])
+            pair += 1
 
 
 @simd_kernel

@@ -5,7 +5,7 @@ import numpy as np
 from eigenscope.arrays import Array, Floats
 from eigenscope.kernels import kernel
 
-_FAINTEST = 0.3  # the opacity of a lone point, which must stay in sight
+_FAINTEST = 0.25  # the opacity of a lone point, which must stay in sight
 
 
 def density_picture(
@@ -17,11 +17,11 @@ def density_picture(
     """
     sums = np.zeros((*size, 4), np.float32)
     weights = np.column_stack([colors, np.ones(len(colors))]).astype(np.float32)
-    points = np.require(xy, np.float64, "CAW")
-    _accumulate(points, np.require(labels, np.uint8, "CAW"), weights, corners, sums)
+    points = np.require(xy, np.float64, ["C", "W"])
+    _accumulate(points, np.require(labels, np.uint8, ["C", "W"]), weights, corners, sums)
     counts = sums[..., 3:].copy()
     sums /= np.maximum(counts, 1)
-    depth = np.log(np.maximum(counts, 1)) / np.log(max(counts.max(), 2))
+    depth = ((counts - 1).clip(0) / max(counts.max() - 1, 1)) ** 0.7
     sums[..., 3:] *= 255 * (_FAINTEST + (1 - _FAINTEST) * depth)
     return sums.astype(np.uint8), int(counts.sum())
 

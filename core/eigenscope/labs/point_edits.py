@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from eigenscope.arrays import Floats
+from eigenscope.arrays import Floats, Indices
 from eigenscope.errors import InputError
 from eigenscope.labs.memo import stage
 from eigenscope.labs.setup import Edit
@@ -53,7 +53,7 @@ def edit_points(xy: Floats, edits: tuple[Edit, ...], axes: tuple[int, int] = (0,
     added = [values.reshape(-1, 2) for kind, values in own if kind == "add"]
     edited = np.concatenate([xy, *added]) if own else xy
 
-    def rows(names: Floats) -> Floats:
+    def rows(names: Floats) -> Indices:
         names = names[(names < len(xy)) & (names >= len(xy) - len(edited))]
         return np.where(names < 0, len(xy) - 1 - names, names).astype(np.int64)
 

@@ -1,13 +1,14 @@
-"""The lines lab: editable points and their fits, a timeline of the draws, and plots beneath."""
+"""The lines lab: editable points and their fits, a timeline of the draws, and small plots."""
 
-from PySide6.QtWidgets import QSizePolicy, QToolButton
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QBoxLayout, QToolButton
 
 from eigenscope.labs.lines.result import LinesResult
 from eigenscope.labs.lines.summary import verdict
 from eigenscope.text import tr
 from eigenscope_app.theme import theme
 from eigenscope_app.views.base import Host, View
-from eigenscope_app.views.lines.panels import DrawSpace, Methods, Progress, Residuals, SideBySide
+from eigenscope_app.views.lines.panels import DrawSpace, Methods, Progress, Residuals, Pair
 from eigenscope_app.views.lines.picture import Picture
 from eigenscope_app.widgets.pages import Pages
 from eigenscope_app.widgets.timeline import Timeline
@@ -27,17 +28,19 @@ class LinesView(View[LinesResult]):
             {
                 "residuals": (
                     tr("Residuals"),
-                    lambda: SideBySide(Residuals(host), Progress(timeline)),
+                    lambda: Pair(Residuals(host), Progress(timeline)),
                 ),
-                "draws": (tr("Draws"), lambda: SideBySide(DrawSpace(timeline), Progress(timeline))),
+                "draws": (tr("Draws"), lambda: Pair(DrawSpace(timeline), Progress(timeline))),
                 "methods": (tr("All methods"), Methods),
             }
         )
-        self.pages.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Ignored)
-        self.pages.setMinimumHeight(round(180 * theme().scale))
-        self.column.addWidget(self.picture, 7)
-        self.column.addWidget(self.timeline)
-        self.column.addWidget(self.pages, 3)
+        self._split = QBoxLayout(QBoxLayout.Direction.LeftToRight)
+        self._split.addWidget(self.picture, 1)
+        self._split.addWidget(self.pages)
+        self.picture.column.addWidget(timeline)
+        self.column.addLayout(self._split)
+        # Or the side-by-side layout's own minimum would stop the view from ever getting narrow.
+        self.setMinimumWidth(round(440 * theme().scale))
         self._every_method = self.pages.strip.findChild(QToolButton, "page.methods")
         assert self._every_method is not None
         self._every_method.toggled.connect(self._redraw)
@@ -53,6 +56,20 @@ class LinesView(View[LinesResult]):
             self.verdict.setText(note.text)
             self.verdict.setStyleSheet(f"color: {getattr(theme(), note.level)}")
         self._redraw()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """The small plots go beside the picture if there is room, and otherwise beneath it."""
+        scale, width, height = theme().scale, self.width(), self.height()
+        if width >= max(780 * scale, 1.1 * height):
+            self._split.setDirection(QBoxLayout.Direction.LeftToRight)
+            self.pages.setMinimumHeight(0)
+            self.pages.setMaximumHeight(height)
+            self.pages.setFixedWidth(round(max(280 * scale, 0.28 * width)))
+        else:
+            self._split.setDirection(QBoxLayout.Direction.TopToBottom)
+            self.pages.setMinimumWidth(0)
+            self.pages.setMaximumWidth(width)
+            self.pages.setFixedHeight(round(max(180 * scale, 0.28 * height)))
 
     def _redraw(self) -> None:
         if (result := self.result) is None or self._every_method is None:

@@ -1,13 +1,14 @@
-"""The small plots and the table under the picture."""
+"""The small plots and the table that go with the picture."""
 
 import math
 from collections.abc import Callable
+from itertools import zip_longest
 from typing import Any
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QLabel, QWidget
+from PySide6.QtGui import QColor, QResizeEvent
+from PySide6.QtWidgets import QBoxLayout, QGridLayout, QLabel, QWidget
 
 from eigenscope.arrays import Floats, Indices
 from eigenscope.consensus.fit import Trace
@@ -29,14 +30,20 @@ _MOST_DRAWS_SHOWN = 1000
 _NEAR_BEST = 0.8
 
 
-class SideBySide(QWidget):
+class Pair(QWidget):
+    """Two plots, along the longer side."""
+
     def __init__(self, *plots: Any) -> None:
         super().__init__()
         self.plots = plots
-        row = QHBoxLayout(self)
-        row.setContentsMargins(0, 0, 0, 0)
+        self._box = QBoxLayout(QBoxLayout.Direction.TopToBottom, self)
+        self._box.setContentsMargins(0, 0, 0, 0)
         for plot in plots:
-            row.addWidget(plot, 1)
+            self._box.addWidget(plot, 1)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        ways = QBoxLayout.Direction
+        self._box.setDirection(ways.LeftToRight if _is_wide(self) else ways.TopToBottom)
 
     def draw(self, result: LinesResult) -> None:
         for plot in self.plots:
@@ -111,7 +118,7 @@ class Progress(_DrawPlot):
     def __init__(self, timeline: Timeline) -> None:
         super().__init__(timeline, tr("Draw"), tr("Inliers"))
         self.best = self.add_curve(theme().model, 2, z=2)
-        self.set_legend([Swatch(tr("Best so far"), theme().model, "line"), *_draw_keys()[:1]])
+        self.set_legend([Swatch(tr("Best so far"), theme().model, "line"), *_draw_keys()])
 
     def draw(self, result: LinesResult) -> None:
         if (trace := self._trace(result)) is None:
@@ -132,7 +139,7 @@ class DrawSpace(_DrawPlot):
 
     def __init__(self, timeline: Timeline) -> None:
         super().__init__(timeline)
-        self.final = self.add_points(theme().model, 14, "+", z=2)
+        self.final = self.add_points(theme().model, 13, "x", z=2)
         self.set_legend([*_draw_keys(), Swatch(tr("Final fit"), theme().model, "cross")])
 
     def draw(self, result: LinesResult) -> None:
@@ -161,57 +168,65 @@ class DrawSpace(_DrawPlot):
         self.box.setRange(xRange=(angle - 90, angle + 90), yRange=(-reach, reach), padding=0.02)
 
 
+def _is_wide(widget: QWidget) -> bool:
+    return widget.width() > widget.height()
+
+
 def _draw_keys() -> list[Swatch]:
-    return [Swatch(tr("Good draws"), theme().inlier), Swatch(tr("Poor draws"), theme().neutral)]
+    return [Swatch(tr("Good"), theme().inlier), Swatch(tr("Poor"), theme().neutral)]
 
 
 class Methods(QWidget):
-    """Every method's equation, error and time."""
+    """Every method's equation, error and time: a line each, or two lines where it is narrow."""
 
     def __init__(self) -> None:
         super().__init__()
         self._grid = QGridLayout(self)
-        self._grid.setContentsMargins(8, 0, 16, 8)
-        self._grid.setHorizontalSpacing(16)
+        self._grid.setContentsMargins(2, 0, 10, 4)
+        self._grid.setHorizontalSpacing(8)
         self._grid.setVerticalSpacing(0)
-        self._grid.setColumnStretch(1, 1)
-        self._heads = self._cells(0, "muted")
-        self.rows: list[tuple[Legend, list[QLabel]]] = []
+        self._heads = self._cells("muted")
+        self.rows = [(Legend(), self._cells("")) for _ in range(5)]
+        self._arrange()
 
     def draw(self, result: LinesResult) -> None:
-        deviation = tr("Deviation") if result.truth is not None else ""
-        for head, text in zip(
-            self._heads,
-            (tr("Equation"), error_title(result), deviation, tr("Time (ms)")),
-            strict=True,
-        ):
+        for head, text in zip(self._heads[1:], (error_title(result), "ms"), strict=True):
             head.setText(text)
-        while len(self.rows) < len(result.entrants):
-            key = Legend()
-            self._grid.addWidget(key, len(self.rows) + 1, 0, Qt.AlignmentFlag.AlignVCenter)
-            self.rows.append((key, self._cells(len(self.rows) + 1, "")))
-        metrics = self.fontMetrics()
-        widest = max(metrics.horizontalAdvance(entrant.label) for entrant in result.entrants)
-        self._grid.setColumnMinimumWidth(0, widest + 2 * metrics.height())
-        for index, (key, cells) in enumerate(self.rows):
-            for widget in key, *cells:
-                widget.setVisible(index < len(result.entrants))
-        for (key, cells), entrant in zip(self.rows, result.entrants, strict=False):
-            key.set_swatches([Swatch(entrant.label, method_color(entrant.method), "line")])
-            values = (entrant.equation, entrant.error, deviation and entrant.spread)
-            texts = [
-                *(format_value(value, ".3g") for value in values),
-                f"{entrant.seconds * 1e3:.2f}",
-            ]
+        for (key, cells), entrant in zip_longest(self.rows, result.entrants):
+            swatches, texts = [], ["", "", ""]
+            if entrant is not None:
+                swatches = [Swatch(entrant.label, method_color(entrant.method), "line")]
+                error = format_value(entrant.error, ".3g")
+                texts = [entrant.equation, error, f"{entrant.seconds * 1e3:.2f}"]
+            key.set_swatches(swatches)
             for cell, text in zip(cells, texts, strict=True):
                 cell.setText(text)
 
-    def _cells(self, row: int, role: str) -> list[QLabel]:
-        cells = [plain_label(role=role) for _ in range(4)]
-        cells[0].setMinimumWidth(1)
-        for column, cell in enumerate(cells, 1):
-            cell.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-            if column > 1:
-                cell.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-            self._grid.addWidget(cell, row, column)
-        return cells
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._arrange()
+
+    def _arrange(self) -> None:
+        wide, line = _is_wide(self), self.fontMetrics().height()
+        for column in 1, 2:
+            self._grid.addWidget(self._heads[column], 0, column + 1)
+        for index, (key, (equation, error, time)) in enumerate(self.rows):
+            row = 1 + 2 * index
+            self._grid.addWidget(key, row, 0, 1, 1 if wide else 2)
+            self._grid.addWidget(equation, *((row, 1, 1, 1) if wide else (row + 1, 0, 1, 4)))
+            self._grid.addWidget(error, row, 2)
+            self._grid.addWidget(time, row, 3)
+            equation.setContentsMargins(*((0, 0, 0, 0) if wide else (2 * line, 0, 0, line)))
+        self._grid.setColumnStretch(0, 2)
+        self._grid.setColumnStretch(1, 3)
+        self._grid.setRowStretch(1 + 2 * len(self.rows), 1)
+
+    def _cells(self, role: str) -> list[QLabel]:
+        equation, error, time = (
+            plain_label(wrap=True),
+            plain_label(role=role),
+            plain_label(role=role),
+        )
+        equation.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        for cell in error, time:
+            cell.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        return [equation, error, time]

@@ -23,7 +23,7 @@ def method_color(method: str) -> str:
         "ols": colors.rival,
         "tls": colors.highlight,
         "huber": colors.category(6),
-        "theil-sen": colors.category(7),
+        "theil-sen": colors.text,
     }
     return others.get(method, colors.model)
 
@@ -117,7 +117,7 @@ class Picture(PointPlot):
         fits = result.fits if several else ()
         while len(self.several) < len(fits):
             color = theme().category(len(self.several))
-            stretches = self.add_curve(color, 3, z=2, framed=False)
+            stretches = self.add_curve(color, 4, z=2, framed=False)
             self.several.append((Overlay(self, color, 2.5, z=2), stretches))
         for index, (overlay, stretches) in enumerate(self.several):
             segmented = index < len(fits) and bool(result.segments)

@@ -1,6 +1,5 @@
 """Least squares against RANSAC, on lines and circles."""
 
-import math
 from dataclasses import dataclass
 from typing import Any
 
@@ -147,7 +146,7 @@ _CLASSIC = {
     "threshold": 30,
     "iterations": 50,
     "confidence": 1,
-    "noise": 70 / math.sqrt(12),
+    "noise": 20.2,  # of U(−50, 20)
     "noise_kind": "classic",
 }
 
@@ -171,7 +170,7 @@ LAB = Lab(
             "laser",
             tr("Laser sweep of a street"),
             ("tables/lidar2d.csv",),
-            {"x": "y", "y": "x", "count": 6, "threshold": 0.04},
+            {"count": 6, "threshold": 0.04},
         ),
         _generated("million", tr("A million points"), points=300_000, outliers=700_000),
         _generated("noise", tr("Noise alone"), points=0, outliers=300),

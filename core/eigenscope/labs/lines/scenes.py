@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from eigenscope.arrays import Floats
+from eigenscope.arrays import Floats, Indices
 from eigenscope.labs.memo import stage
 
 
@@ -38,7 +38,7 @@ def generate(name: str, points: int, outliers: int, noise: float, kind: str, see
     return Scene(np.vstack([truth + normals * errors[:, None], strays]), truth, outline, upright)
 
 
-def _place(name: str, along: Floats, branch: Floats) -> tuple[Floats, Floats]:
+def _place(name: str, along: Floats, branch: Indices) -> tuple[Floats, Floats]:
     """Points at `along` (0 to 100) on the true model, and the directions in which noise acts."""
     up = np.array([0.0, 1.0])
     if name.startswith("classic"):

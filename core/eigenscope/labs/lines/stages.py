@@ -151,6 +151,8 @@ def _with_source(result: LinesResult, source: Table | Scene, p: LinesParams) -> 
         spans = {"threshold": (0.1, 100.0)}
         if p.points + p.outliers > _QUICK_POINTS:
             spans |= dict.fromkeys(("points", "outliers"), (0, 1_000_000))
+        elif p.noise_kind == "classic":
+            spans["outliers"] = (0, 100)
         return replace(result, description=Description(facts), spans=spans, unused=frozenset("xy"))
     x, y = (source.names[axis] for axis in result.points.axes)
     return replace(

@@ -8,7 +8,7 @@ from eigenscope.consensus.engine import find_model
 from eigenscope.consensus.fit import Search
 from eigenscope.labs.lines import LinesParams
 from eigenscope.labs.lines.stages import SHAPES, gather
-from eigenscope.labs.result import Chart, Column, Listing, Note, Report, Series
+from eigenscope.labs.result import Chart, Note, Report, Series
 from eigenscope.labs.setup import Setup
 from eigenscope.text import tr
 
@@ -46,13 +46,6 @@ def success(setup: Setup[LinesParams]) -> Report:
         Series(tr("Drew inliers alone"), x, drew, style="line"),
         Series(tr("Reached 90% of the inliers"), x, reached, style="line"),
     )
-    columns = (
-        Column("draws", tr("Draws")),
-        Column("formula", tr("Formula"), "%", ".1f"),
-        Column("clean", series[1].label, "%", ".1f"),
-        Column("found", series[2].label, "%", ".1f"),
-    )
-    shown = np.unique(np.geomspace(1, draws, 8).round().astype(int)) - 1
     note = tr(
         "{seeds} seeds, with w = {share:.2f} and s = {size}. A sample of noisy inliers can still "
         "give a poor model, which the formula does not know.",
@@ -60,15 +53,5 @@ def success(setup: Setup[LinesParams]) -> Report:
         share=share,
         size=shape.sample_size,
     )
-    return Report(
-        (Chart(tr("Success rate"), tr("Draws"), tr("Runs that succeeded (%)"), series),),
-        (
-            Listing(
-                "success",
-                tr("Success rate"),
-                columns,
-                [(x[i], *rates[:, i].tolist()) for i in shown],
-            ),
-        ),
-        (Note(note),),
-    )
+    chart = Chart(tr("Success rate"), tr("Draws"), tr("Runs that succeeded (%)"), series)
+    return Report((chart,), notes=(Note(note),))

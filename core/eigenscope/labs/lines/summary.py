@@ -30,12 +30,18 @@ def figures(result: LinesResult) -> tuple[Figure, ...]:
             Figure("error", tr("Error"), own.error, format=".3g", lead=True),
             Figure(
                 "least_squares_error",
-                tr("Least-squares error"),
+                tr("LS error"),
                 rival.error,
                 format=".3g",
                 lead=True,
             ),
             Figure("error_deviation", tr("Deviation of the error"), own.spread, format=".3g"),
+            Figure(
+                "least_squares_deviation",
+                tr("Deviation of the LS error"),
+                rival.spread,
+                format=".3g",
+            ),
         ]
     inliers = sum(int(np.count_nonzero(each.inliers)) for each in result.fits)
     shown += [
@@ -94,7 +100,14 @@ def notes(result: LinesResult, setup: Setup[LinesParams]) -> tuple[Note, ...]:
     if result.fits and result.fits[0].weak and result.no_model is None:
         said.append(Note(result.fits[0].reason, "warning"))
     if result.truth is not None:
-        said.append(Note(tr("An error is the mean absolute difference from the true model.")))
+        said.append(
+            Note(
+                tr(
+                    "An error is the mean absolute difference from the true model. "
+                    "LS is least squares."
+                )
+            )
+        )
         if setup.params.noise_kind == "classic" and setup.params.noise:
             said.append(
                 Note(
