@@ -94,7 +94,7 @@ def races(scale):
 
 
 def notes():
-    """Time and peak memory at two sizes. The input's own 24 bytes a point are counted."""
+    """Time and peak memory at two sizes. Memory counts the result, but not the input."""
     lines = ["| Options | 1M points | 10M points | Ratio | Bytes a point |", "| --- " * 5 + "|"]
     clouds = [synthetic.torus(count, noise=0.0005).points for count in (1_000_000, 10_000_000)]
     for name, options in {"20 neighbours": {"neighbors": 20}, "defaults": {}}.items():
@@ -106,7 +106,7 @@ def notes():
             seconds.append(time.perf_counter() - start)
         tracemalloc.start()
         es.estimate_curvature(clouds[1], **options)
-        peak = tracemalloc.get_traced_memory()[1] / len(clouds[1]) + 24
+        peak = tracemalloc.get_traced_memory()[1] / len(clouds[1])
         tracemalloc.stop()
         small, large = seconds
         lines.append(

@@ -196,7 +196,7 @@ def test_threads_change_nothing(set_threads):
 @pytest.mark.parametrize(
     ("points", "options", "cause"),
     [
-        (np.ones((50, 3)), {}, "6 distinct points, not 1"),
+        (np.ones((50, 3)), {}, "6 distinct points are needed, not 1"),
         (np.empty((0, 3)), {}, "not 0"),
         (np.ones((50, 2)), {}, "shape"),
         (sphere(50), {"radius": -1}, "radius"),

@@ -63,7 +63,7 @@ def _parameters(near: Floats) -> tuple[Floats, Floats, Floats]:
     return u, v, abs(variances[:, 0]) / variances.sum(axis=1)
 
 
-def _fit(u: Floats, v: Floats, near: Floats) -> Floats:
+def _fit(u: Floats, v: Floats, near: Floats) -> Array:
     """Coefficients (m, 9, 3). A trace of ridge keeps lattices, which fix fewer terms, solvable."""
     design = np.stack([a * b for a in (1, u, u * u) for b in (np.ones_like(v), v, v * v)], axis=1)
     return np.linalg.solve(design @ design.mT + 1e-13 * np.eye(TERMS), design @ near)

@@ -39,12 +39,12 @@ def centroids(points: Floats, weights: Array, labels: Array, count: int) -> tupl
 def _label(
     points: Floats, start: int, turn: tuple[float, ...], table: Array, count: int, labels: Array
 ) -> int:
-    """Look each cube up in an open hash `table`, which holds one more than its first point's row."""
+    """Look each cube up in an open hash `table`, which holds its first point's row plus one."""
     last = len(table) - 1
     for i in range(start, len(points)):
         cube, slot = _cube(turn, points[i, 0], points[i, 1], points[i, 2]), 0
         for value in cube:
-            slot = (slot ^ np.float64(value + 0.0).view(np.int64)) * _MIXER
+            slot = (slot ^ int(np.float64(value + 0.0).view(np.int64))) * _MIXER
             slot ^= slot >> 32
         slot = (slot * _MIXER >> 24) & last
         seen = table[slot] - 1

@@ -126,7 +126,7 @@ def estimate_curvature(
     2.0
     """
     cloud = distinct_points(as_rows(xyz, "xyz", 3))
-    eye = None if viewpoint is None else as_rows([viewpoint], "viewpoint", 3)[0]
+    eye = None if viewpoint is None else as_rows(np.atleast_2d(viewpoint), "viewpoint", 3)[0]
     return measure(cloud, radius, neighbors, method, eye)
 
 
@@ -191,4 +191,5 @@ def _principal(cloud: Distinct, readings: Floats32, sides: Array) -> Curvature:
     )
     copies, originals = cloud.copies
     values[copies], rest[copies] = values[originals], rest[originals]
-    return Curvature(*values.T, rest[:, :3], rest[:, 3:6], *rest[:, 6:].T)
+    (k1, k2), (variation, radius, error) = values.T, rest[:, 6:].T
+    return Curvature(k1, k2, rest[:, :3], rest[:, 3:6], variation, radius, error)

@@ -160,23 +160,23 @@ def _gather(
         for first in range(start, stop, SPAN):
             close = 0
             for j in range(min(SPAN, stop - first)):
-                i = np.uint64(first + j)
-                x, y, z = points[i, 0], points[i, 1], points[i, 2]
+                row = np.uint64(first + j)
+                x, y, z = points[row, 0], points[row, 1], points[row, 2]
                 dx, dy = x - min(max(x, x0), x1), y - min(max(y, y0), y1)
                 dz = z - min(max(z, z0), z1)
                 close |= (dx * dx + dy * dy + dz * dz <= radius * radius) << j
             while close:
-                i = np.uint64(first + trailing_zeros(close))
-                columns[0, size] = (points[i, 0] - cx) * scale
-                columns[1, size] = (points[i, 1] - cy) * scale
-                columns[2, size] = (points[i, 2] - cz) * scale
-                lists[0, size] = i
+                row = np.uint64(first + trailing_zeros(close))
+                columns[0, size] = (points[row, 0] - cx) * scale
+                columns[1, size] = (points[row, 1] - cy) * scale
+                columns[2, size] = (points[row, 2] - cz) * scale
+                lists[0, size] = row
                 size += np.uint64(1)
                 close &= close - 1
     while size % np.uint64(SPAN):
         columns[0, size] = columns[1, size] = columns[2, size] = 1e6
         size += np.uint64(1)
-    return np.int64(size)
+    return int(np.int64(size))
 
 
 @simd_kernel
@@ -263,13 +263,13 @@ def _walk_tree(walk: _Walk, query: Floats, found: Array, best: Floats) -> float:
     stack[0], top = 0, 1
     while top:
         top -= 1
-        node = stack[top]
+        node = np.int64(stack[top])
         if _gap(boxes, node, query[0], query[1], query[2]) >= best[k - 1]:
             continue
-        child = nodes[node, CHILD]
+        child = np.int64(nodes[node, CHILD])
         if child:
             left = _gap(boxes, child, query[0], query[1], query[2])
-            right = _gap(boxes, np.int32(child + 1), query[0], query[1], query[2])
+            right = _gap(boxes, child + 1, query[0], query[1], query[2])
             stack[top], stack[top + 1] = child + (left <= right), child + (left > right)
             top += 2
             continue
@@ -285,7 +285,7 @@ def _walk_tree(walk: _Walk, query: Floats, found: Array, best: Floats) -> float:
 
 
 @kernel
-def _gap(boxes: Floats, node: int, x: float, y: float, z: float) -> float:
+def _gap(boxes: Floats, node: np.int64, x: float, y: float, z: float) -> float:
     dx = max(boxes[node, 0] - x, x - boxes[node, 3], 0.0)
     dy = max(boxes[node, 1] - y, y - boxes[node, 4], 0.0)
     dz = max(boxes[node, 2] - z, z - boxes[node, 5], 0.0)

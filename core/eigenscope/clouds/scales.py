@@ -105,13 +105,18 @@ class _Reader:
         """Read at scales √2 apart, each point from its own spacing until its cost rises."""
         reach, count = self.scan.reach, len(self.scan.reach)
         size = _FIRST_CELL * sampled_quantile(reach, 0.1)
-        ladder, begun = deque([self.raw, self.raw]), np.zeros(count, bool)
+        ladder, (begun, forgiven) = deque([self.raw, self.raw]), np.zeros((2, count), bool)
         while self.hopeful.any():
             tasks.progress(tr("Fitting patches"), 1 - np.sqrt(len(ladder[-1].points) / count))
             samples = ladder.popleft()  # cells half the size, which nest in the anchors' cells
             ladder.append(anchors := samples.merged(size * self.scan.cloud.unit))
-            self.read(self.hopeful & begun, anchors, samples, _Shape(SAMPLES, degree, cost))
+            trying = self.hopeful & begun
+            self.read(trying, anchors, samples, _Shape(SAMPLES, degree, cost))
             del samples
+            # A rise where most still gain may be the work of a stray, soon to be discounted.
+            if 2 * np.count_nonzero(trying & self.hopeful) > np.count_nonzero(trying):
+                forgiven = trying & ~self.hopeful & ~forgiven
+                self.hopeful |= forgiven
             new = self.hopeful & ~begun & (reach <= size / _FIRST_CELL)
             self.read(new, anchors, self.raw, _Shape(_FINEST, degree, cost))
             if len(ladder[0].points) < _FINEST:

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from eigenscope import threads
-from eigenscope.arrays import Array, Floats, Floats32, Indices
+from eigenscope.arrays import Array, Floats, Floats32, Indices, Mask
 from eigenscope.clouds import patches as fit
 from eigenscope.clouds.neighbours import map_neighbours
 from eigenscope.clouds.orientation import pick_links
@@ -75,7 +75,7 @@ def _require_enough(count: int) -> None:
     if count < FEWEST:
         raise InputError(
             tr(
-                "Curvature needs at least {least} distinct points, not {count}.",
+                "At least {least} distinct points are needed, not {count}.",
                 least=FEWEST,
                 count=count,
             )
@@ -112,7 +112,8 @@ def survey(cloud: Distinct, k: int = USUAL, readings: Floats32 | None = None) ->
     scan = Survey(cloud, weights, reach, links)
     if min(k, count) >= 16:  # fewer leave too little residual to judge by
         weights[stray] = 0
-        weights[_adrift(scan, roughness, normals)] = 0
+        weights[(reach > 3 * sampled_quantile(reach, 0.5)) & (roughness > 0.13)] = 0
+        weights[_hovering(scan, roughness, normals)] = 0
     return scan
 
 
@@ -120,22 +121,38 @@ def sampled_quantile(values: Array, share: float) -> float:
     return float(np.quantile(values[:: len(values) // 10_000 + 1], share))
 
 
-def _adrift(scan: Survey, roughness: Floats32, normals: Floats32) -> Indices:
-    """Points that are lonely and on no surface, or that hover over their neighbours' planes.
+def _hovering(scan: Survey, roughness: Floats32, normals: Floats32) -> Indices:
+    """Points that lie off the planes of the many smoother points round them.
 
+    This finds strays that come in twos and threes, and so hide from each other's patches.
     `roughness` is the noise about a point's patch, over its reach.
     """
-    points, lonely = scan.cloud.tree.points, 3 * sampled_quantile(scan.reach, 0.5)
+    tree, noise = scan.cloud.tree, roughness * scan.reach
 
-    def judge(start: int, stop: int) -> Indices:
-        rough = start + np.flatnonzero(roughness[start:stop] > 0.01)
-        reach, beside = scan.reach[rough], scan.links[rough]
-        shapeless = (reach > lonely) & (roughness[rough] > 0.13)
-        smooth = 3 * roughness[beside] * scan.reach[beside] < (roughness[rough] * reach)[:, None]
-        at, which = np.nonzero(smooth)
-        under = beside[at, which]
-        height = np.vecdot(points[rough[at]] - points[under], normals[under]) / scan.cloud.unit
-        hovering = np.bincount(at, abs(height) > 0.45 * reach[at], len(rough)) >= 2
-        return rough[shapeless | hovering]
+    def witness(rows: Array, others: Array) -> Mask:
+        """Whether each of `others` (m, k) is far smoother than its row, or smooth and denser."""
+        reach, rough = scan.reach.take(others), roughness.take(others)
+        denser = (1.5 * reach < scan.reach[rows, None]) & (rough < 0.05)
+        return denser | (3 * rough * reach < noise[rows, None])
 
-    return np.concatenate(threads.map_chunks(judge, len(points), 1 << 16))
+    def suspect(start: int, stop: int) -> Indices:
+        rows = start + np.flatnonzero(roughness[start:stop] * scan.weights[start:stop] > 0.002)
+        beside = scan.links.take(rows, 0)
+        odd = witness(rows, beside) | (scan.weights.take(beside) == 0)
+        return rows[odd[:, 0] | odd[:, 1] | odd[:, 2]]
+
+    suspects = np.concatenate(threads.map_chunks(suspect, len(noise), 1 << 16))
+    if not len(suspects):
+        return suspects
+    queries = build_tree(tree.points[suspects])
+    suspects = suspects[queries.order]
+
+    def judge(start: int, stop: int, found: Array) -> Indices:
+        rows = suspects[start:stop]
+        offsets = tree.points.take(found, 0) - queries.points[start:stop, None]
+        heights = abs(np.einsum("ijk,ijk->ij", offsets, normals.take(found, 0))) / scan.cloud.unit
+        smooth = witness(rows, found)
+        off = (smooth & (heights > 0.25 * scan.reach[rows, None])).sum(axis=1)
+        return rows[(off >= 0.3 * found.shape[1]) & (off >= 0.85 * smooth.sum(axis=1))]
+
+    return np.concatenate(map_neighbours(judge, tree, 2 * USUAL, queries))

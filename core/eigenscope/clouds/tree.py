@@ -43,7 +43,7 @@ def build_tree(points: Floats) -> Tree:
     # Each key holds a point's Morton code above its row number, so a plain sort gives the order.
     row_bits = count.bit_length()
     box = np.empty(6)
-    _bound(points, 0, count, box)
+    _bound(points, box)
     scale = (2 ** min((63 - row_bits) // 3, 21) - 1) / max((box[3:] - box[:3]).max(), 1e-300)
     keys = np.empty(count, np.int64)
     threads.map_chunks(
@@ -86,10 +86,11 @@ def first_copies(tree: Tree) -> Indices:
 
 
 @kernel
-def _bound(points: Floats, start: int, stop: int, box: Floats) -> None:
+def _bound(points: Floats, box: Floats) -> None:
+    """Write the lowest and the highest corner of `points` into `box`."""
     x0 = y0 = z0 = np.inf
     x1 = y1 = z1 = -np.inf
-    for i in range(np.uint64(start), np.uint64(stop)):
+    for i in range(len(points)):
         x, y, z = points[i, 0], points[i, 1], points[i, 2]
         x0, y0, z0 = min(x0, x), min(y0, y), min(z0, z)
         x1, y1, z1 = max(x1, x), max(y1, y), max(z1, z)
@@ -119,7 +120,7 @@ def _split(
     """Split the next few nodes, and return how many are now dealt with and how many exist."""
     budget = 4_000_000
     while done < made and made + 2 <= len(nodes) and budget > 0:
-        start, stop = np.int64(nodes[done, START]), np.int64(nodes[done, STOP])
+        start, stop = int(np.int64(nodes[done, START])), int(np.int64(nodes[done, STOP]))
         middle = start
         if stop - start > LEAF and codes[start] != codes[stop - 1]:
             # Bisect for the place where the highest bit that differs turns from 0 to 1.
@@ -146,7 +147,7 @@ def _split(
 @kernel
 def _halve(points: Floats, order: Indices, start: int, stop: int, box: Floats) -> int:
     """Cut across their longest side points that are too close for their codes to differ."""
-    _bound(points, start, stop, box)
+    _bound(points[start:stop], box)
     axis = 0
     for other in range(1, 3):
         if box[other + 3] - box[other] > box[axis + 3] - box[axis]:
@@ -169,7 +170,7 @@ def _bound_nodes(points: Floats, nodes: Array, boxes: Floats) -> None:
     for node in range(len(nodes) - 1, -1, -1):
         child = nodes[node, CHILD]
         if child == 0:
-            _bound(points, np.int64(nodes[node, START]), np.int64(nodes[node, STOP]), boxes[node])
+            _bound(points[nodes[node, START] : nodes[node, STOP]], boxes[node])
         else:
             for c in range(3):
                 boxes[node, c] = min(boxes[child, c], boxes[child + 1, c])

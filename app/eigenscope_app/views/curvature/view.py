@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from PySide6.QtWidgets import QHBoxLayout
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from eigenscope.clouds.region import Region
 from eigenscope.labs.curvature.probes import Spot, probe_point
@@ -37,13 +38,13 @@ class CurvatureView(CloudLabView[CurvatureResult]):
         self.card = Card(self.cloud.main.stage)
         self.histogram = Histogram(lambda brush: self._look(brush=brush))
         self.plane = Plane(lambda brush: self._look(brush=brush))
-        plots = QHBoxLayout()
+        self._plots = QWidget()
+        plots = QHBoxLayout(self._plots)
+        plots.setContentsMargins(0, 0, 0, 0)
         plots.addWidget(self.histogram, 3)
         plots.addWidget(self.plane, 2)
-        self.column.addWidget(self.cloud, 5)
-        self.column.addLayout(plots, 2)
-        for plot in self.histogram, self.plane:
-            plot.setSizePolicy(self.cloud.main.stage.sizePolicy())  # shares by stretch alone
+        self.column.addWidget(self.cloud, 1)
+        self.column.addWidget(self._plots)
         self.cloud.point_picked.connect(self._pick)
         self.cloud.region_selected.connect(self._add_box)
 
@@ -56,6 +57,12 @@ class CurvatureView(CloudLabView[CurvatureResult]):
             self.cloud.main.set_cloud(result.cloud.points, Solid(theme().neutral))
         self._look()
         self._probe()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        # Stretch factors alone would give way to the plots' large preferred height.
+        self._plots.setMaximumHeight(
+            max(round(0.29 * self.height()), 9 * self.fontMetrics().height())
+        )
 
     def state(self) -> dict[str, Any]:
         focus = self._focus

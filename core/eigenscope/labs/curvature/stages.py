@@ -3,7 +3,7 @@
 import numpy as np
 
 from eigenscope import tasks
-from eigenscope.arrays import Floats, Indices
+from eigenscope.arrays import Array, Indices
 from eigenscope.clouds import survey
 from eigenscope.clouds.biquadratic import MOST_NEIGHBOURS, PUBLISHED_NEIGHBOURS
 from eigenscope.clouds.curvature import Curvature, measure, measure_some
@@ -79,13 +79,6 @@ def _result(
     valid = curvature.valid
     known = sample.take(np.flatnonzero(sample.valid))
     radius = params.radius or _median(known.radius.copy())
-    spacing = _index(cloud).unit  # about the distance between neighbours
-    widest = spacing * max(np.sqrt(len(_index(cloud).rows)) / 2, 8)
-    spans: dict[str, tuple[float, float]] = {"radius": (2 * spacing, widest)}
-    chosen = {"radius": radius} if radius else {}
-    if params.method == "biquadratic":
-        spans["radius"] = (2 * spacing, spacing * np.sqrt(MOST_NEIGHBOURS / np.pi) / 2)
-        chosen |= {} if params.radius else {"neighbors": PUBLISHED_NEIGHBOURS}
     mean, missing = curvature.mean[valid], len(valid) - int(np.count_nonzero(valid))
     spread = float(np.subtract(*np.percentile(known.mean, [75, 25]))) if len(known.k1) else None
     per = f"1/{unit}"
@@ -109,13 +102,35 @@ def _result(
         no_model=None if len(mean) else tr("No point has enough neighbours on a surface."),
         description=describe(cloud),
         preview=rows is not None,
-        chosen=chosen,
-        spans=spans,
+        chosen=_chosen(cloud, params, radius if rows is None or params.radius else None),
+        spans=_spans(cloud, params),
         unused=frozenset({"neighbors"} if params.radius else ()),
     )
 
 
-def _median(values: Floats) -> float | None:
+def _chosen(cloud: Cloud, params: CurvatureParams, radius: float | None) -> dict[str, float]:
+    if radius is None:
+        return {}
+    if params.method == "biquadratic" and params.radius is None:
+        return {"radius": radius, "neighbors": PUBLISHED_NEIGHBOURS}
+    if params.neighbors is not None:
+        return {"radius": radius}
+    return {"radius": radius, "neighbors": _survey(cloud).usual_count(radius, 1)}
+
+
+def _spans(cloud: Cloud, params: CurvatureParams) -> dict[str, tuple[float, float]]:
+    """From a handful of points to a good part of the cloud, or to what the method can take."""
+    index = _index(cloud)  # whose unit is near the spacing, so that r units hold some πr² points
+    most = (
+        MOST_NEIGHBOURS // 2 if params.method == "biquadratic" else max(len(index.rows) // 4, 100)
+    )
+    return {
+        "radius": (2 * index.unit, index.unit * float(np.sqrt(most / np.pi))),
+        "neighbors": (8, min(2 * most, 10_000)),
+    }
+
+
+def _median(values: Array) -> float | None:
     """`values` are used up."""
     return float(np.median(values, overwrite_input=True)) if len(values) else None
 

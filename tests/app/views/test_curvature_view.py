@@ -1,0 +1,105 @@
+import json
+import time
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtTest import QTest
+
+import eigenscope as es
+from eigenscope.clouds import synthetic
+from eigenscope.clouds.region import inside
+
+LEFT = Qt.MouseButton.LeftButton
+
+
+@pytest.fixture
+def torus(window, tmp_path):
+    path = tmp_path / "torus.ply"
+    es.write_cloud(path, es.Cloud(synthetic.torus(15_000, noise=0.001).points + synthetic.UTM))
+    return window("curvature", path)
+
+
+def drag(driver, widget, start, end):
+    QTest.mousePress(widget, LEFT, pos=start)
+    for place in (start + end) / 2, end:
+        time.sleep(0.015)  # pyqtgraph drops moves that come faster than 100 a second
+        QTest.mouseMove(widget, place)
+    QTest.mouseRelease(widget, LEFT, pos=end)
+    driver.idle()
+
+
+def brush(driver, plot, *corners):
+    places = (plot.canvas.mapFromScene(plot.box.mapViewToScene(QPointF(*c))) for c in corners)
+    drag(driver, plot.canvas.viewport(), *places)
+
+
+@pytest.mark.parametrize("name", ["bunny_range_bun000.ply", "airborne_Topography.laz"])
+def test_real_scans_follow_the_radius(window, data, name):
+    driver = window("curvature", data / "scans" / name)
+    driver.drag("radius", 0.9, 0.1, 0.6, 0.3)
+    pane = driver.view.cloud.main
+    expected = es.estimate_curvature(pane.points, radius=driver.params.radius)
+    assert expected.valid.mean() > 0.9
+    np.testing.assert_array_equal(pane.coloring.values, expected.mean)
+
+
+def test_colours_change_without_computing_again(torus):
+    result, pane = torus.result, torus.view.cloud.main
+    for quantity in "gaussian", "k2", "shape_index", "variation", "surface_type":
+        torus.choose("color", quantity)
+        assert torus.result is result
+        np.testing.assert_array_equal(pane.coloring.values, getattr(result.curvature, quantity))
+    assert 95 < torus.view.histogram.bars.counts.sum() <= 100.001
+
+
+def test_brushing_lights_those_points(torus):
+    view, found = torus.view, torus.result.curvature
+    layer = view.cloud.main.canvas.layer
+    brush(torus, view.histogram, (0.4, 1), (0.5, 1))
+    assert layer.lit[(found.mean > 0.41) & (found.mean < 0.49)].all()
+    assert not layer.lit[(found.mean < 0.39) | (found.mean > 0.51)].any()
+
+    brush(torus, view.plane, (0.97, 0), (1.03, -0.4))
+    assert layer.lit.sum() > 1000
+    assert found.k2[layer.lit].max() < 0.03
+    torus.click("clear")
+    assert layer.lit is None
+
+
+def test_two_boxes_are_compared_and_saved(torus):
+    view = torus.view
+    canvas = view.cloud.main.canvas
+    torus.click("select")
+    middle = canvas.rect().center()
+    drag(torus, canvas, middle - QPoint(400, 150), middle + QPoint(-90, 150))
+    drag(torus, canvas, middle - QPoint(30, 150), middle + QPoint(30, 150))
+    state = json.loads(json.dumps(view.state()))
+    masks = [inside(torus.result.cloud.points, box) for box in state["boxes"]]
+    masks = [mask & torus.result.curvature.valid for mask in masks]
+    for mask, curve in zip(masks, view.histogram.gaussians, strict=True):
+        x, y = curve.getData()
+        assert x[y.argmax()] == pytest.approx(torus.result.curvature.mean[mask].mean(), abs=0.04)
+
+    torus.click("clear")
+    view.restore(state)
+    torus.idle()
+    np.testing.assert_array_equal(canvas.layer.lit, masks[0] | masks[1])
+
+
+def test_a_clicked_point_shows_its_digits_and_its_patch(torus):
+    view, points = torus.view, torus.result.cloud.points
+    canvas = view.cloud.main.canvas
+    x, y, _ = canvas.view_screen().project(points[:1])
+    QTest.mouseClick(canvas, LEFT, pos=QPoint(round(x[0]), round(y[0])))
+    torus.idle()
+    row = view.state()["point"]
+    facts = {fact.label.text(): fact.value.text() for fact in view.card.facts.shown}
+    assert view.card.isVisible()
+    np.testing.assert_allclose([float(facts[axis]) for axis in "xyz"], points[row], 0, 1e-4)
+    assert float(facts["H"].split()[0]) == pytest.approx(torus.result.curvature.mean[row], 1e-3)
+    assert "point" in canvas.overlays
+
+    QTest.mouseClick(canvas, LEFT, pos=QPoint(canvas.width() - 3, 3))
+    torus.idle()
+    assert not view.card.isVisible()
