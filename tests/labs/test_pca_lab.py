@@ -72,7 +72,7 @@ def test_edits_act_as_if_the_table_had_been_so(method):
     edited = LAB.run(replace(setup, input=replace(setup.input, edits=edits)))
     rows = np.vstack([points.xy[40:50], [0, 0], points.xy[51:], [9, -3]])
     typed = run_text("\n".join(f"{x},{y}" for x, y in rows), method=method)
-    assert np.isnan(edited.scores[:40, :2]).all()
+    assert np.isnan(edited.scores[:40]).all()
     assert_allclose(edited.scores[40:], typed.scores, atol=1e-6)
 
 

@@ -30,6 +30,7 @@ _FORMATS = {
     4: QImage.Format.Format_RGBA8888,
 }
 _MARGIN = 4
+_MOST_ZOOM = 1e4
 _LARGEST_PIXEL = 64  # on screen, at full zoom
 
 
@@ -83,8 +84,8 @@ class Camera(QObject):
         self.place = (0.5, 0.5, 1.0)
 
     def move(self, place: Sequence[float] = (0.5, 0.5, 1.0)) -> None:
-        x, y, zoom = place
-        self.place = (x, y, max(zoom, 1.0))
+        x, y, zoom = np.clip(np.nan_to_num(place), (0, 0, 1), (1, 1, _MOST_ZOOM)).tolist()
+        self.place = (x, y, zoom)
         self.changed.emit()
 
 

@@ -4,15 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from eigenscope import threads
+from eigenscope import tasks
 from eigenscope.arrays import Floats, as_positive
-from eigenscope.blas import single_threaded_blas
 from eigenscope.subspace.pca import eigen_axes, fix_signs, principal_axes
-from eigenscope.text import tr
 
 LANDMARKS = 400
 _FITTED_ROWS = 4000
-_CHUNK_ROWS = 2048
+_CHUNK_ROWS = 512
 
 
 @dataclass(frozen=True)
@@ -28,12 +26,13 @@ class KernelPCA:
 
     def transform(self, rows: Floats) -> Floats:
         """The scores (n, k) of finite rows (n, d)."""
-
-        def scores(start: int, stop: int) -> Floats:
-            return _resemblance(rows[start:stop], self.landmarks, self.width) @ self.weights.T
-
-        with single_threaded_blas():
-            parts = threads.map_chunks(scores, len(rows), _CHUNK_ROWS, tr("Projecting the rows"))
+        parts = []
+        for start in range(0, len(rows), _CHUNK_ROWS):
+            tasks.checkpoint()
+            resemblance = _resemblance(
+                rows[start : start + _CHUNK_ROWS], self.landmarks, self.width
+            )
+            parts.append(resemblance @ self.weights.T)
         return np.concatenate(parts) - self.offsets
 
 

@@ -32,7 +32,7 @@ class TurnPlot(Plot):
     def draw(self, result: PcaResult) -> None:
         degrees, pca = np.linspace(0, 180, 91), result.model.pca
         self.curve.setData(degrees, variance_along(pca, degrees))
-        self.box.setRange(xRange=(0, 180), yRange=(0, pca.total_variance or 1), padding=0.04)
+        self.box.setRange(xRange=(0, 180), yRange=(0, pca.total_variance or 1), padding=0.08)
         self.marker.show_value(result.chosen["angle"] if result.angle is None else result.angle)
 
 

@@ -4,17 +4,21 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from eigenscope import threads
 from eigenscope.arrays import Floats
+from eigenscope.blas import single_threaded_blas
 from eigenscope.labs.memo import stage
 from eigenscope.labs.pca.data import Data
 from eigenscope.subspace.kernel_pca import KernelPCA, fit_kernel_pca
 from eigenscope.subspace.networks import Training, train_network
 from eigenscope.subspace.pca import PCA, fit_pca
+from eigenscope.text import tr
 
 SHOWN = 3  # components that the pictures use
 KERNEL_COMPONENTS = 12
 _TRAINING_ROWS = 50_000
 _FIELD_SIDE = 48
+_CHUNK_CELLS = 1 << 15
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,14 +39,20 @@ class Model:
         return self.variances / (self.total_variance or 1.0)
 
     def scores(self, values: Floats, count: int) -> Floats:
-        """(n, count) at most. A row with no values has no scores."""
-        centred = self.pca.centre(values)
-        if self.kernel is None:
-            scores = centred @ self.axes[:count].T
-        else:
-            scores = self.kernel.transform(centred)[:, :count]
-        doubtful = np.flatnonzero(np.isnan(values[:, 0]))
-        scores[doubtful[np.isnan(values[doubtful]).all(axis=1)]] = np.nan
+        """(n, count), with zeros past the last component. A row with no values has NaN."""
+        scores = np.zeros((len(values), count))
+
+        def project(start: int, stop: int) -> None:
+            rows = values[start:stop]
+            centred = self.pca.centre(rows)
+            part = self.kernel.transform(centred) if self.kernel else centred @ self.axes[:count].T
+            scores[start:stop, : part.shape[1]] = part[:, :count]
+            doubtful = np.flatnonzero(np.isnan(rows[:, 0]))
+            scores[start + doubtful[np.isnan(rows[doubtful]).all(axis=1)]] = np.nan
+
+        with single_threaded_blas():
+            chunk = 1 + _CHUNK_CELLS // values.shape[1]
+            threads.map_chunks(project, len(values), chunk, tr("Projecting the rows"))
         return scores
 
 
@@ -89,9 +99,7 @@ def kernel(data: Data, linear: Model, width: float | None, seed: int) -> Model:
 
 @stage
 def shown_scores(data: Data, model: Model) -> Floats:
-    """(n, 3): the first three scores, or zeros where there are fewer."""
-    scores = model.scores(data.values, SHOWN)
-    return np.pad(scores, [(0, 0), (0, SHOWN - scores.shape[1])])
+    return model.scores(data.values, SHOWN)
 
 
 def first_score_field(model: Model, corners: Floats) -> Floats:
