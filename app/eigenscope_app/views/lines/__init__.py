@@ -8,7 +8,7 @@ from eigenscope.labs.lines.summary import verdict
 from eigenscope.text import tr
 from eigenscope_app.theme import theme
 from eigenscope_app.views.base import Host, View
-from eigenscope_app.views.lines.panels import DrawSpace, Methods, Progress, Residuals, Pair
+from eigenscope_app.views.lines.panels import DrawSpace, Methods, Pair, Residuals, Scores
 from eigenscope_app.views.lines.picture import Picture
 from eigenscope_app.widgets.pages import Pages
 from eigenscope_app.widgets.timeline import Timeline
@@ -28,9 +28,9 @@ class LinesView(View[LinesResult]):
             {
                 "residuals": (
                     tr("Residuals"),
-                    lambda: Pair(Residuals(host), Progress(timeline)),
+                    lambda: Pair(Residuals(host), Scores(timeline)),
                 ),
-                "draws": (tr("Draws"), lambda: Pair(DrawSpace(timeline), Progress(timeline))),
+                "draws": (tr("Draws"), lambda: Pair(DrawSpace(timeline), Scores(timeline))),
                 "methods": (tr("All methods"), Methods),
             }
         )
@@ -48,7 +48,7 @@ class LinesView(View[LinesResult]):
 
     def draw(self, result: LinesResult) -> None:
         self.result = result
-        trace = result.fits[0].trace if result.fits else None
+        trace = result.trace
         self.timeline.set_count(len(trace) + 1 if trace else 1)
         note = verdict(result)
         self.verdict.setVisible(note is not None)
@@ -74,7 +74,7 @@ class LinesView(View[LinesResult]):
     def _redraw(self) -> None:
         if (result := self.result) is None or self._every_method is None:
             return
-        trace, draw = result.fits[0].trace if result.fits else None, self.timeline.position
+        trace, draw = result.trace, self.timeline.position
         if trace is None or draw == len(trace):
             self.picture.show_fits(result, self._every_method.isChecked())
             caption = tr("Final fit after {count:,} draws", count=len(trace)) if trace else ""

@@ -1,7 +1,6 @@
 """The small plots and the table that go with the picture."""
 
 import math
-from collections.abc import Callable
 from itertools import zip_longest
 from typing import Any
 
@@ -11,7 +10,6 @@ from PySide6.QtGui import QColor, QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QGridLayout, QLabel, QWidget
 
 from eigenscope.arrays import Floats, Indices
-from eigenscope.consensus.fit import Trace
 from eigenscope.consensus.line import Line
 from eigenscope.labs.lines.result import LinesResult
 from eigenscope.labs.lines.summary import error_title
@@ -20,14 +18,12 @@ from eigenscope.text import tr
 from eigenscope_app.theme import theme
 from eigenscope_app.views.base import Host
 from eigenscope_app.views.lines.picture import method_color
+from eigenscope_app.widgets.draws import DrawPlot, Progress, draw_keys
 from eigenscope_app.widgets.histogram import Bars, Marker
 from eigenscope_app.widgets.legend import Legend, Swatch
-from eigenscope_app.widgets.plot import Plot, pen
+from eigenscope_app.widgets.plot import Plot
 from eigenscope_app.widgets.timeline import Timeline
 from eigenscope_app.widgets.toolstrip import plain_label
-
-_MOST_DRAWS_SHOWN = 1000
-_NEAR_BEST = 0.8
 
 
 class Pair(QWidget):
@@ -81,74 +77,27 @@ class Residuals(Plot):
         self.marker.setBounds((reach / 1000, reach))
 
 
-class _DrawPlot(Plot):
-    """One dot for each draw up to the timeline's position. A click on a dot goes to that draw."""
-
-    def __init__(self, timeline: Timeline, x: str = "", y: str = "") -> None:
-        super().__init__(x=x, y=y, zoom=False)
-        self._timeline = timeline
-        self.poor = self.add_points(theme().neutral, 5, alpha=0.7)
-        self.good = self.add_points(theme().inlier, 5, z=1)
-        self.current = self.add_points(theme().highlight, 13, alpha=0, z=3)
-        self.current.setPen(pen(theme().highlight, 2))
-        for dots in self.poor, self.good:
-            dots.sigClicked.connect(lambda _, spots, *__: timeline.go(int(spots[0].data())))
-        self.box.disableAutoRange()
-
-    def _scatter(self, trace: Trace[Any], place: Callable[[Indices], Floats]) -> Indices:
-        """Returns the draws shown. `place` gives their positions (2, k)."""
-        position = self._timeline.position
-        draws = np.arange(0, min(position + 1, len(trace)), 1 + len(trace) // _MOST_DRAWS_SHOWN)
-        draws = draws[~np.isnan(trace.vectors[draws, 0])]
-        good = trace.counts[draws] >= _NEAR_BEST * trace.counts.max()
-        for dots, own in (self.poor, draws[~good]), (self.good, draws[good]):
-            dots.setData(*place(own), data=own)
-        self.current.setData(*place(draws[:0] if position >= len(trace) else np.array([position])))
-        return draws
-
-    def _trace(self, result: LinesResult) -> Trace[Any] | None:
-        trace = result.fits[0].trace if result.fits else None
-        self.setVisible(trace is not None)
-        return trace
-
-
-class Progress(_DrawPlot):
-    """Each draw's inliers, and those of the best so far."""
-
-    def __init__(self, timeline: Timeline) -> None:
-        super().__init__(timeline, tr("Draw"), tr("Inliers"))
-        self.best = self.add_curve(theme().model, 2, z=2)
-        self.set_legend([Swatch(tr("Best so far"), theme().model, "line"), *_draw_keys()])
-
+class Scores(Progress):
     def draw(self, result: LinesResult) -> None:
-        if (trace := self._trace(result)) is None:
-            return
-        self._scatter(trace, lambda draws: np.array([draws + 1, trace.counts[draws]], float))
-        end = min(self._timeline.position + 1, len(trace))
-        leaders = np.unique(trace.leaders[:end])
-        leaders = leaders[leaders >= 0]
-        steps = np.repeat(np.append(leaders + 1, end), 2)[1:-1]
-        self.best.setData(steps, np.repeat(trace.counts[leaders], 2))
-        self.box.setRange(
-            xRange=(0, len(trace) + 1), yRange=(0, 1.1 * trace.counts.max()), padding=0
-        )
+        self.set_trace(result.trace)
 
 
-class DrawSpace(_DrawPlot):
+class DrawSpace(DrawPlot):
     """Draws as points: a line's angle and offset, or a circle's centre. Good ones cluster."""
 
     def __init__(self, timeline: Timeline) -> None:
         super().__init__(timeline)
         self.final = self.add_points(theme().model, 13, "x", z=2)
-        self.set_legend([*_draw_keys(), Swatch(tr("Final fit"), theme().model, "cross")])
+        self.set_legend([*draw_keys(), Swatch(tr("Final fit"), theme().model, "cross")])
 
     def draw(self, result: LinesResult) -> None:
-        if (trace := self._trace(result)) is None:
+        self.setHidden(result.trace is None)
+        if (trace := result.trace) is None:
             return
         model, frame, bounds = result.fits[0].model, trace.frame, result.points.bounds
         if not isinstance(model, Line):
             self.set_labels(tr("Centre x"), tr("Centre y"))
-            self._scatter(trace, lambda at: (trace.vectors[at, :2] * frame.scale + frame.origin).T)
+            self.scatter(trace, lambda at: (trace.vectors[at, :2] * frame.scale + frame.origin).T)
             self.final.setData(*model.center[:, None])
             self.box.setRange(xRange=bounds[:, 0], yRange=bounds[:, 1], padding=0.1)
             return
@@ -162,7 +111,7 @@ class DrawSpace(_DrawPlot):
             return np.array([angle + np.degrees(turn), -side * offsets * frame.scale])
 
         self.set_labels(tr("Angle (°)"), tr("Offset"))
-        self._scatter(trace, place)
+        self.scatter(trace, place)
         self.final.setData([angle], [-model.distances(frame.origin)])
         reach = math.hypot(*np.ptp(bounds, axis=0)) / 2
         self.box.setRange(xRange=(angle - 90, angle + 90), yRange=(-reach, reach), padding=0.02)
@@ -170,10 +119,6 @@ class DrawSpace(_DrawPlot):
 
 def _is_wide(widget: QWidget) -> bool:
     return widget.width() > widget.height()
-
-
-def _draw_keys() -> list[Swatch]:
-    return [Swatch(tr("Good"), theme().inlier), Swatch(tr("Poor"), theme().neutral)]
 
 
 class Methods(QWidget):

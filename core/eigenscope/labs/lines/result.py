@@ -8,7 +8,7 @@ import numpy as np
 
 from eigenscope.arrays import Array, Floats
 from eigenscope.consensus.circle import Circle
-from eigenscope.consensus.fit import Fit
+from eigenscope.consensus.fit import Fit, Trace
 from eigenscope.consensus.line import Line
 from eigenscope.files.reading import unique_names
 from eigenscope.files.table import write_table
@@ -43,6 +43,11 @@ class LinesResult(Result):
     fits: tuple[Fit[Model], ...] = ()  # by `method`, in the order found
     segments: tuple[Floats, ...] = ()  # (m, 2, 2) for each fit, when there are several lines
     histogram: tuple[Floats, Floats] | None = None  # edges and counts of distances to the first fit
+
+    @property
+    def trace(self) -> Trace[Model] | None:
+        """The draws that led to the first fit."""
+        return self.fits[0].trace if self.fits else None
 
     def labels(self) -> Array:
         """Per point, the number of the model that it supports, from 1, or 0 for none."""
