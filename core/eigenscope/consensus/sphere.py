@@ -30,15 +30,34 @@ class RoundShape(Shape[M]):
     crowding = 3.3  # the inscribed sphere or cylinder, π, with a margin
 
     def objection(self, model: Floats, inliers: Floats, threshold: float) -> str:
-        if self.is_flat(model, inliers):
-            return tr("The points lie on a plane, so they define no radius.")
+        if self.is_flat(model, inliers) or self._is_folded(model, inliers):
+            return tr("The points lie on planes, so they define no radius.")
         return tr("The points fill the shape: it has no surface.") if threshold > model[-1] else ""
 
     def is_flat(self, model: Floats, inliers: Floats) -> bool:
         """Whether a plane does about as well, or a shallow bend is only a real plane's warp."""
-        off_plane = np.linalg.eigvalsh(moments(inliers[:3])[1])[0] / inliers.shape[1]
+        off_plane = _off_plane(inliers) / inliers.shape[1]
         shallow = off_plane < (0.01 * model[-1]) ** 2  # an arc under about 30°
         return bool(off_plane <= (16 if shallow else 2) * self.squares(model, inliers).mean())
+
+    def _is_folded(self, model: Floats, inliers: Floats) -> bool:
+        """Whether two planes, such as the sides of a roof, do better."""
+        if inliers.shape[1] < 100:
+            return False
+        outward = self.outward(model, inliers[:3])
+        mean, scatter = moments(outward)
+        side = np.linalg.eigh(scatter)[1][:, 2] @ (outward - mean[:, None]) > 0
+        halves = sum(_off_plane(inliers[:3, half]) for half in (side, ~side) if half.any())
+        return bool(halves < self.squares(model, inliers).sum())
+
+    def outward(self, model: Floats, points: Floats) -> Floats:
+        """Vectors (3, n) to `points` from the centre, or from the axis."""
+        return points - model[:3, None]
+
+
+def _off_plane(columns: Floats) -> float:
+    """The sum of squared distances from the best plane."""
+    return float(np.linalg.eigvalsh(moments(columns[:3])[1])[0])
 
 
 class SphereShape(RoundShape[Sphere]):

@@ -12,11 +12,11 @@ NAMES: tuple[str, ...] = (
     "pca",
     "curvature",
     "simplify",
-    # "shapes",
-    # "tunnel",
+    "shapes",
+    "tunnel",
     "image",
     "faces",
-    # "match",
+    "match",
 )
 
 

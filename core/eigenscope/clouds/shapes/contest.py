@@ -14,7 +14,7 @@ from eigenscope import tasks
 from eigenscope.arrays import Floats, Indices
 from eigenscope.clouds.scout import Scout
 from eigenscope.clouds.shapes.facing import KINDS
-from eigenscope.clouds.shapes.surfaces import Model, Surface, bound
+from eigenscope.clouds.shapes.surfaces import Model, Surface, assign, bound
 from eigenscope.consensus.engine import FEWEST_TO_JUDGE, find_model
 from eigenscope.consensus.fit import Fit, Search
 from eigenscope.errors import NoModelError
@@ -63,8 +63,8 @@ def shapes_in_turn(
             taken.append(surface)
             if kind in wanted:
                 yield surface, fit
-        near = np.abs(fit.model.distances(points[left])) <= _FRINGE * fit.threshold
-        gone = fit.inliers[left] | (near & _in_box(points[left], surface))
+        widened = replace(surface, threshold=_FRINGE * fit.threshold)
+        gone = fit.inliers[left] | (assign(points[left], [widened])[0] == 0)
         cleared, left = left[gone], left[~gone]
         candidates = {k: fit for k, fit in candidates.items() if not fit.inliers[cleared].any()}
         unwanted = sum(each.kind not in wanted for each in taken)
@@ -90,15 +90,9 @@ def _merit(fit: Fit[Model], room: float) -> tuple[bool, float]:
     return not fit.weak, fit.inliers.sum() * closeness * math.log1p(room / fit.threshold)
 
 
-def _in_box(points: Floats, surface: Surface) -> np.ndarray:
-    local = np.abs((points - surface.center) @ surface.axes.T)
-    return (local <= surface.size / 2 + surface.margin + surface.threshold).all(axis=1)
-
-
 def _is_lump(surface: Surface, fit: Fit[Model]) -> bool:
     """Clutter is denser than chance too, but it is not thin."""
-    sides = surface.size[:2] if surface.kind == "plane" else surface.size
-    return bool(fit.rms > sides.min() / 16)
+    return bool(fit.rms > np.median(surface.size) / (24 if surface.kind == "plane" else 16))
 
 
 def _is_fringe(points: Floats, earlier: Surface) -> bool:

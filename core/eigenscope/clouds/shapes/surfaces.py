@@ -30,55 +30,65 @@ class Surface:
     kind: str  # "plane", "sphere" or "cylinder"
     model: Model
     threshold: float
-    center: Floats
+    origin: Floats  # on a plane or an axis, or at a sphere's centre
     axes: Floats  # (3, 3) rows
-    size: Floats  # (3,) of the box about `center`
-    margin: float  # a point this far outside the box still belongs
+    box: Floats  # (2, 3) lowest and highest corner, in those axes
+    margin: float  # a point this far outside the box, plus the threshold, still belongs
+    arc: float  # radians that a round shape reaches either side of its middle
 
     @property
     def radius(self) -> float:
         return 0.0 if isinstance(self.model, Plane) else self.model.radius
 
+    @property
+    def center(self) -> Floats:
+        """The middle of a plane's rectangle or of a cylinder's axis; a sphere's centre."""
+        free = {"plane": [1, 1, 0], "cylinder": [0, 0, 1], "sphere": [0, 0, 0]}[self.kind]
+        return self.origin + (self.box.mean(axis=0) * free) @ self.axes
+
+    @property
+    def size(self) -> Floats:
+        return self.box[1] - self.box[0]
+
     def grid(self) -> Floats:
         """Vertices (rows, columns, 3) to draw it with."""
-        ends, around = np.array([-0.5, 0.5]), np.linspace(0, 2 * np.pi, 25)
         if self.kind == "plane":
-            local = ends[:, None] * self.size[0], ends * self.size[1], np.zeros(1)
+            local = self.box[:, :1], self.box[:, 1], np.zeros(1)
+        elif self.kind == "cylinder":
+            around = self.radius * np.exp(1j * self.arc * np.linspace(-1, 1, 33))
+            local = around.real, around.imag, self.box[:, 2:]
         else:
-            rings, heights = np.full(2, self.radius), ends * self.size[2]
-            if self.kind == "sphere":
-                rings, heights = (
-                    self.radius * np.sin(around[:13]),
-                    self.radius * np.cos(around[:13]),
-                )
-            local = (
-                np.outer(rings, np.cos(around)),
-                np.outer(rings, np.sin(around)),
-                heights[:, None],
-            )
-        return np.stack(np.broadcast_arrays(*local), axis=-1) @ self.axes + self.center
+            down = self.radius * np.exp(1j * self.arc * np.linspace(0, 1, 11))[:, None]
+            around = down.imag * np.exp(2j * np.pi * np.linspace(0, 1, 21))
+            local = around.real, around.imag, down.real
+        return np.stack(np.broadcast_arrays(*local), axis=-1) @ self.axes + self.origin
 
 
 def bound(kind: str, fit: Fit[Model], points: Floats) -> Surface:
     """The fit's model, within a box around those of its inlying `points` that have company."""
     model, points = fit.model, np.ascontiguousarray(points[:_OUTLINE_SAMPLE])
     gaps = nearest(build_tree(points), 6)[0][:, -1]
-    points = points[gaps <= 3 * np.quantile(gaps, 0.9)]
-    margin = float(np.median(gaps)) + fit.threshold
-    if isinstance(model, Sphere):
-        size = np.full(3, 2 * model.radius)
-        return Surface(kind, model, fit.threshold, model.center, np.eye(3), size, margin)
+    points = points[gaps <= 4 * np.quantile(gaps, 0.9)]
+    arc = 0.0
     if isinstance(model, Plane):
-        anchor = points[0] - model.normal * model.distances(points[0])
-        axes = _tightest_axes(points - anchor, model.normal)
-        bounded = np.array([True, True, False])
+        origin = points[0] - model.normal * model.distances(points[0])
+        axes = _tightest_axes(points - origin, model.normal)
+    elif isinstance(model, Cylinder):
+        origin, axes = model.point, square_axes(model.axis)
+        right, up = axes[:2] @ (points - origin).T
+        angles = np.sort(np.arctan2(up, right))
+        bare = np.diff(angles, append=angles[0] + 2 * np.pi)
+        middle, arc = angles[bare.argmax()] + bare.max() / 2 + np.pi, np.pi - bare.max() / 2
+        facing = np.cos(middle) * axes[0] + np.sin(middle) * axes[1]
+        axes = np.array([facing, np.cross(model.axis, facing), model.axis])
     else:
-        anchor, axes, bounded = model.point, square_axes(model.axis), np.array([False, False, True])
-    local = (points - anchor) @ axes.T
-    low, high = local.min(axis=0), local.max(axis=0)
-    size = np.where(bounded, high - low, 2 * getattr(model, "radius", 0.0))
-    center = anchor + (bounded * (low + high) / 2) @ axes
-    return Surface(kind, model, fit.threshold, center, axes, size, margin)
+        origin = model.center
+        pole = points.mean(axis=0) - origin + (0, 0, 1e-9 * model.radius)
+        axes = square_axes(pole / np.linalg.norm(pole))
+        arc = np.arccos(np.clip(((points - origin) @ axes[2]).min() / model.radius, -1, 1))
+    local = (points - origin) @ axes.T
+    box = np.array([local.min(axis=0), local.max(axis=0)])
+    return Surface(kind, model, fit.threshold, origin, axes, box, float(np.median(gaps)), arc)
 
 
 def _tightest_axes(offsets: Floats, normal: Floats) -> Floats:
@@ -98,17 +108,18 @@ def assign(points: Floats, surfaces: Sequence[Surface]) -> tuple[Array, Floats32
     surface its count and its sum of squared distances.
     """
     labels, distances = np.empty(len(points), np.int8), np.empty(len(points), np.float32)
-    table = np.zeros((len(surfaces), 6, 3))
+    table = np.zeros((len(surfaces), 7, 3))
     for row, each in zip(table, surfaces, strict=True):
-        row[:3], row[3], row[4] = each.axes, each.center, each.size / 2 + each.margin
-        row[5] = each.radius, each.kind == "sphere", each.threshold
+        row[:3], row[3], row[4] = each.axes, each.origin, each.box.mean(axis=0)
+        row[5] = each.size / 2 + each.margin + each.threshold
+        row[6] = each.radius, each.kind == "sphere", each.threshold
 
     def work(start: int, stop: int) -> Floats:
         part, sums = slice(start, stop), np.zeros((len(surfaces), 2))
         _assign(points[part], table, labels[part], distances[part], sums)
         return sums
 
-    sums = map_chunks(work, len(points), _CHUNK, tr("Assigning points to shapes"))
+    sums = map_chunks(work, len(points), _CHUNK, tr("Looking for shapes"))
     return labels, distances, np.sum(sums, axis=0)
 
 
@@ -125,11 +136,15 @@ def _assign(
             u = x * table[k, 0, 0] + y * table[k, 0, 1] + z * table[k, 0, 2]
             v = x * table[k, 1, 0] + y * table[k, 1, 1] + z * table[k, 1, 2]
             w = x * table[k, 2, 0] + y * table[k, 2, 1] + z * table[k, 2, 2]
-            radius, ball, threshold = table[k, 5, 0], table[k, 5, 1], table[k, 5, 2]
+            radius, ball, threshold = table[k, 6, 0], table[k, 6, 1], table[k, 6, 2]
             distance = math.sqrt(u * u + v * v + ball * w * w) - radius if radius else w
-            boxed = (abs(u) <= table[k, 4, 0]) & (abs(v) <= table[k, 4, 1])
-            near = (abs(w) <= table[k, 4, 2]) & (abs(distance) <= threshold)
-            if boxed & near & (not abs(distance) >= abs(nearest)):
+            if (
+                abs(distance) <= threshold
+                and not abs(distance) >= abs(nearest)
+                and abs(u - table[k, 4, 0]) <= table[k, 5, 0]
+                and abs(v - table[k, 4, 1]) <= table[k, 5, 1]
+                and abs(w - table[k, 4, 2]) <= table[k, 5, 2]
+            ):
                 label, nearest = k, distance
         labels[i], distances[i] = label, nearest
         if label >= 0:

@@ -61,7 +61,7 @@ class Bore:
 def find_bore(points: Floats, seed: int = 0, reverse: bool = False) -> Bore:
     """The tunnel in `points` (n, 3; see `as_rows`), or `NoModelError`."""
     tasks.progress(tr("Looking for a tunnel"))
-    index = usable_rows(points, FEWEST)
+    index = usable_rows(points, 1)
     sample = points[index[detail_order(len(index), SAMPLE_SIZE)]]
     del index
     random = np.random.default_rng(seed)
@@ -138,7 +138,7 @@ def _refine(
 
 
 def _first_of_many(ordered: Floats) -> float:
-    """The first value that is not a straggler: the next ten lie about as close as the next fifty."""
+    """The first value that is no straggler: the next ten span less than the fifty after."""
     head = ordered[: 60 + len(ordered) // 50]
     return float(head[np.argmax(head[10:-50] - head[:-60] <= head[60:] - head[10:-50])])
 

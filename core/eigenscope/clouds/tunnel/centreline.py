@@ -87,7 +87,10 @@ def _resample(centres: Floats, errors: Floats, radius: float) -> Floats:
     from scipy.interpolate import splev, splprep
 
     along = np.append(0, np.linalg.norm(np.diff(centres, axis=0), axis=1).cumsum())
-    dense = np.arange(-_OVERHANG * radius, along[-1] + _OVERHANG * radius, radius / 64)
+    overhang = _OVERHANG * radius
+    if along[-1] > 3 * overhang:  # the ends of a loop must not overlap
+        overhang = min(overhang, float(np.linalg.norm(centres[-1] - centres[0])) / 2)
+    dense = np.arange(-overhang, along[-1] + overhang, radius / 64)
     allowed = 2.0 * len(centres)  # χ² expected of misses in two dimensions
     slope, base = np.polyfit(along, centres, 1, w=1 / errors)
     misses = (centres - base - along[:, None] * slope) / errors[:, None]
@@ -102,7 +105,7 @@ def _resample(centres: Floats, errors: Floats, radius: float) -> Floats:
 
 
 def _section_axes(tangents: Floats) -> Floats:
-    """Up follows gravity. Through steep stretches, where that has no meaning, it is carried along."""
+    """Up follows gravity. From a steep stretch on, where that fails, it is carried along."""
     axes = square_axes(tangents)
     steep = np.flatnonzero(np.abs(tangents[:, 2]) > 0.9)
     for i in range(max(steep[0], 1), len(axes)) if len(steep) else ():

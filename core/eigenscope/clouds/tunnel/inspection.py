@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 from eigenscope.arrays import Floats32, as_count, as_positive, as_rows
 from eigenscope.clouds.tunnel.bore import Bore, find_bore
 from eigenscope.clouds.tunnel.bulges import Bulge, find_bulges, usual_tolerance
-from eigenscope.clouds.tunnel.intrusions import Intrusion, find_floor, find_intrusions
+from eigenscope.clouds.tunnel.intrusions import Floor, Intrusion, find_floor, find_intrusions
 from eigenscope.clouds.tunnel.sections import Sections, cut_sections, usual_spacing
 from eigenscope.clouds.tunnel.unrolled import Unrolled, unroll
 
@@ -19,6 +19,7 @@ class Inspection:
     bore: Bore  # .line .length .radius .heading .grade
     sections: Sections
     unrolled: Unrolled
+    floor: Floor | None
     bulges: tuple[Bulge, ...]
     intrusions: tuple[Intrusion, ...]
     # The values given, or else those chosen:
@@ -31,6 +32,13 @@ class Inspection:
     def deviations(self) -> Floats32:
         """(n,) outwards from the design radius; NaN away from the tunnel."""
         return self.bore.distances - float(self.design_radius)
+
+    def nearest_section(self, chainage: float | None) -> int:
+        """Its index. With no chainage: the section at the deepest bulge, or else the fullest."""
+        if chainage is None and not self.bulges:
+            return int(self.sections.count.argmax())
+        wanted = self.bulges[0].chainage if chainage is None else chainage
+        return int(abs(self.sections.chainage - wanted).argmin())
 
 
 def inspect_tunnel(
@@ -62,14 +70,15 @@ def inspect_tunnel(
     }
     given = {name: as_positive(value, name) for name, value in lengths.items() if value is not None}
     bore = find_bore(as_rows(xyz, "xyz", 3), as_count(seed, "seed", least=0), bool(reverse))
-    unrolled = unroll(bore)
+    unrolled, floor = unroll(bore), find_floor(bore)
     used = usual_lengths(bore, unrolled) | given
     return Inspection(
         bore,
         cut_sections(bore, used["spacing"]),
         unrolled,
+        floor,
         find_bulges(bore, unrolled, used["tolerance"]),
-        find_intrusions(bore, used["clearance"], find_floor(bore)),
+        find_intrusions(bore, used["clearance"], floor),
         **used,
     )
 

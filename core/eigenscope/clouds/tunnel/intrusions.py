@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from eigenscope import tasks
-from eigenscope.arrays import Array, Floats
+from eigenscope.arrays import Array, Floats, Mask
 from eigenscope.clouds.cells import cell_labels, centroids
 from eigenscope.clouds.detail import detail_order
 from eigenscope.clouds.neighbours import nearest
@@ -33,8 +33,18 @@ class Intrusion:
     local: Floats  # (k, 3) right, up, chainage of its points in the sample
 
 
-def find_floor(bore: Bore) -> tuple[Line, float] | None:
-    """A level line, in (right, up), that is a whole chord below the axis; and its half thickness."""
+@dataclass(frozen=True, eq=False)
+class Floor:
+    line: Line  # in (right, up)
+    thickness: float
+
+    def covers(self, local: Floats) -> Mask:
+        """Which rows (right, up, ...) lie on the floor or under it."""
+        return self.line.distances(local[:, :2]) <= self.thickness
+
+
+def find_floor(bore: Bore) -> Floor | None:
+    """A level chord below the axis, if the points inside the lining show one."""
     sample = bore.local[detail_order(len(bore.local), 20_000), :2]
     below = sample[(sample[:, 1] < 0) & (np.hypot(*sample.T) < 0.97 * bore.radius)]
     if len(below) < max(0.01 * len(sample), 30):
@@ -47,16 +57,14 @@ def find_floor(bore: Bore) -> tuple[Line, float] | None:
     level = fit.model.normal[1] > 0.98 and fit.threshold < 0.1 * bore.radius
     if fit.weak or not level or np.ptp(below[fit.inliers, 0]) < 0.6 * chord:
         return None
-    return fit.model, 2 * fit.threshold
+    return Floor(fit.model, 2 * fit.threshold)
 
 
-def find_intrusions(
-    bore: Bore, clearance: float, floor: tuple[Line, float] | None
-) -> tuple[Intrusion, ...]:
+def find_intrusions(bore: Bore, clearance: float, floor: Floor | None) -> tuple[Intrusion, ...]:
     """Objects within `clearance` of the line, deepest first. Strays and the `floor` are not."""
     inside = bore.local[np.hypot(bore.local[:, 0], bore.local[:, 1]) < clearance]
     if floor is not None:
-        inside = inside[floor[0].distances(inside[:, :2]) > floor[1]]
+        inside = inside[~floor.covers(inside)]
     if len(inside) <= _COMPANY:
         return ()
     share = min(_MOST_POINTS / len(inside), 1.0)
@@ -78,7 +86,7 @@ def find_intrusions(
     order = np.argsort(groups, kind="stable")
     found = []
     for rows in np.split(order, np.flatnonzero(np.diff(groups[order])) + 1):
-        if len(rows) >= _COMPANY and (depth := clearance - distances[rows].min()) > 0:
+        if len(rows) >= _COMPANY and (depth := float(clearance - distances[rows].min())) > 0:
             tasks.checkpoint()
             local = inside[rows]
             deepest = local[distances[rows].argmin()]
@@ -88,7 +96,7 @@ def find_intrusions(
 
 
 def _reach(bore: Bore, tree: Tree, clearance: float, share: float, chainage: Floats) -> Floats:
-    """How close company is on an object: much as on the lining there, and closer than in the air."""
+    """How close company is on an object: much as on the lining there, and closer than in air."""
     count = math.ceil(bore.length / bore.radius)
     edges = np.linspace(0, bore.length, count + 1)
     scanned = share * np.diff(np.searchsorted(bore.local[:, 2], edges)) + 1

@@ -1,11 +1,12 @@
 """Where a tunnel may be: short cylinders, drawn by RANSAC, that explain the points around them."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 
 from eigenscope import tasks
-from eigenscope.arrays import Floats
+from eigenscope.arrays import Floats, Mask
 from eigenscope.clouds.scout import scout_cloud
 from eigenscope.clouds.shapes.facing import KINDS
 from eigenscope.consensus.cylinder import CYLINDER
@@ -19,7 +20,7 @@ FEWEST = 100
 
 
 def find_seeds(points: Floats, seed: int, radius: float | None = None) -> Iterator[Floats]:
-    """Cylinders (centre, axis, radius) in shuffled `points`, likeliest first, near a given `radius`.
+    """Cylinders (centre, axis, radius) in shuffled `points`, likeliest first, near any `radius`.
 
     In a very long tunnel an even sample is too thin to show the wall, so ever smaller parts follow.
     """
@@ -40,7 +41,7 @@ def _cylinders(points: Floats, seed: int, radius: float | None) -> Floats:
     samples = draw_samples(columns[:3], 2, seed, 0, _DRAWS, True)
     models = CYLINDER.solve(columns, samples)
     first, radii = columns[:3, samples[:, 0]].T, models[:, 6]
-    turned = np.abs(np.einsum("ik,ik->k", *columns[3:6, samples].swapaxes(0, 2).mT)) < 0.94
+    turned = np.abs(np.einsum("ki,ki->k", *columns[3:6, samples].T)) < 0.94
     agreed = np.abs(np.linalg.norm(first - models[:, :3], axis=1) / radii - 1) < 0.04
     sized = np.abs(np.log(radii / radius)) < 0.5 if radius else True
     # Close pairs come first: far ones are seldom on one straight stretch.
@@ -56,7 +57,7 @@ def _cylinders(points: Floats, seed: int, radius: float | None) -> Floats:
 def _merit(models: Floats, columns: Floats) -> Floats:
     """Inliers near each centre, if they are much of what is there and face it from all round."""
 
-    def within(shape: Shape, vectors: Floats, radii: float) -> np.ndarray:
+    def within(shape: Shape[Any], vectors: Floats, radii: float) -> Mask:
         squares = np.empty((len(vectors), columns.shape[1]), np.float32)
         shape.measure(vectors, columns, 0, columns.shape[1], squares)
         return squares <= np.square(radii * models[:, 6:], dtype=np.float32)

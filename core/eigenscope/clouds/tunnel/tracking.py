@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from eigenscope import tasks
-from eigenscope.arrays import Floats
+from eigenscope.arrays import Floats, Indices
 from eigenscope.clouds.tunnel.rings import CENTER, OVAL, RADIUS, SLOPE, Slabs, fit_rings
 from eigenscope.clouds.tunnel.seeds import find_seeds
 from eigenscope.consensus.plane import square_axes
@@ -14,6 +14,7 @@ from eigenscope.text import tr
 _STRIDE = 0.5  # radii from one ring to the next
 _COASTING = 4  # strides taken blind before a stretch ends
 _MOST_STRETCHES = 200
+_ROUND = np.zeros(2)
 _ENOUGH = 150  # points in a ring; with fewer it is made longer
 
 
@@ -58,6 +59,8 @@ class Tracker:
             while (joined := _next_stretch(line[-1], stretches)) is not None:
                 line += joined
             line = _reverse(line)
+        while len(line) > 8 and _has_lapped(line[0], line[-1]):
+            line.pop()
         return line
 
     def settle(self, seed: int, radius: float | None = None) -> Station | None:
@@ -89,7 +92,7 @@ class Tracker:
             blind = 0
         return stations
 
-    def _near(self, station: Station, half: float) -> tuple[np.ndarray, Floats]:
+    def _near(self, station: Station, half: float) -> tuple[Indices, Floats]:
         """The points within `half` along the axis: their rows and their local coordinates."""
         reach = np.hypot(1.2 * station.radius, half)
         rows = np.array(self._tree.query_ball_point(station.center, reach), np.int64)
@@ -125,11 +128,14 @@ class Tracker:
         return Station(center, axes, ring[RADIUS], ring[OVAL], rings.rms[0])
 
 
-_ROUND = np.zeros(2)
-
-
 def _reverse(stations: list[Station]) -> list[Station]:
     return [station.turned() for station in reversed(stations)]
+
+
+def _has_lapped(first: Station, last: Station) -> bool:
+    """Whether a closed loop has come round to its start, or past it."""
+    gap = first.center - last.center
+    return bool(np.linalg.norm(gap) < 1.5 * last.radius and gap @ last.axes[2] < last.radius / 4)
 
 
 def _next_stretch(end: Station, stretches: list[list[Station]]) -> list[Station] | None:

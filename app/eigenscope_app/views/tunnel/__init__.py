@@ -1,0 +1,3 @@
+from eigenscope_app.views.tunnel.view import TunnelView
+
+VIEW = TunnelView

@@ -1,0 +1,65 @@
+"""What the shapes lab hands to its view and writes to files."""
+
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+import eigenscope as es
+from eigenscope.clouds.shapes.finding import Shapes
+from eigenscope.consensus.plane import Plane
+from eigenscope.files.cloud import Cloud
+from eigenscope.files.kinds import WRITABLE_CLOUD_SUFFIXES
+from eigenscope.labs.result import Column, Export, Listing, Result
+from eigenscope.text import tr
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class ShapesResult(Result):
+    cloud: Cloud
+    shapes: Shapes  # in a preview, of the first points in `detail_order`
+    unit: str
+
+    def exports(self) -> tuple[Export, ...]:
+        files = ("inliers", tr("Inliers"), True), ("remainder", tr("Remainder"), False)
+        return tuple(
+            Export(key, label, WRITABLE_CLOUD_SUFFIXES, partial(self._write, inliers))
+            for key, label, inliers in files
+            if ((self.shapes.labels >= 0) == inliers).any()
+        )
+
+    def _write(self, inliers: bool, path: Path) -> None:
+        cloud, labels = self.cloud, self.shapes.labels
+        if inliers:
+            numbers = (labels + 1).astype(np.uint8)
+            cloud = cloud.with_fields({"shape": numbers, "distance": self.shapes.distances})
+        es.write_cloud(path, cloud.select((labels >= 0) == inliers))
+
+
+def shape_listing(shapes: Shapes, unit: str) -> Listing:
+    """x, y, z are a shape's centre, and dx, dy, dz a plane's normal or a cylinder's axis."""
+    columns = (
+        Column("shape", "#"),
+        Column("kind", tr("Shape")),
+        Column("points", tr("Points")),
+        Column("rms", tr("RMS"), unit, ".2g"),
+        Column("radius", tr("Radius"), unit, ".5g"),
+        *(Column(axis, axis, unit, ".10g") for axis in "xyz"),
+        *(Column(f"d{axis}", f"d{axis}", "", "z.5f") for axis in "xyz"),
+        Column("offset", tr("Offset"), unit, ".10g"),
+        Column("length", tr("Length"), unit),
+        Column("width", tr("Width"), unit),
+        Column("threshold", tr("Threshold"), unit, ".3g"),
+    )
+    rows = []
+    for index, each in enumerate(shapes.surfaces):
+        direction = [None] * 3 if each.kind == "sphere" else each.axes[2].tolist()
+        if isinstance(each.model, Plane):
+            extent = [each.model.offset, *sorted(each.size[:2].tolist(), reverse=True)]
+        else:
+            extent = [None, float(each.size[2]) if each.kind == "cylinder" else None, None]
+        measured = int(shapes.support[index]), float(shapes.rms[index]), each.radius or None
+        place = *each.center.tolist(), *direction
+        rows.append((index + 1, each.kind, *measured, *place, *extent, each.threshold))
+    return Listing("shapes", tr("Shapes"), columns, rows)

@@ -1,0 +1,39 @@
+"""Sections, deviations and clearance of a tunnel or a pipe."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from eigenscope.labs.cloud_samples import cloud_samples
+from eigenscope.labs.lab import Lab
+from eigenscope.labs.params import Params, flag, number, random_seed
+from eigenscope.text import tr
+
+
+def _length(label: str, help: str) -> Any:
+    return number(None, label, help, 0, 1e30, span=(0.01, 10), log=True)
+
+
+@dataclass(frozen=True)
+class TunnelParams(Params):
+    spacing: float | None = _length(tr("Spacing"), tr("The distance between sections."))
+    design_radius: float | None = _length(
+        tr("Design radius"), tr("Deviations are measured from it. Auto takes the fitted radius.")
+    )
+    clearance: float | None = _length(
+        tr("Clearance"), tr("The radius of the circle that should be free of objects.")
+    )
+    tolerance: float | None = _length(tr("Tolerance"), tr("The least depth of a listed bulge."))
+    reverse: bool = flag(
+        False, tr("Reverse"), tr("Count the chainage from the other end."), more=True
+    )
+    seed: int = random_seed(more=True)
+
+
+LAB = Lab(
+    "tunnel",
+    tr("Tunnel"),
+    tr("Sections, deviations and clearance of a tunnel or a pipe."),
+    TunnelParams,
+    reads="cloud",
+    samples=cloud_samples(),
+)

@@ -1,0 +1,92 @@
+"""From a cloud to its inspection. The centreline is found once; each slider redoes one step."""
+
+import numpy as np
+
+from eigenscope.clouds.tunnel.bore import Bore, find_bore
+from eigenscope.clouds.tunnel.bulges import find_bulges
+from eigenscope.clouds.tunnel.inspection import Inspection, usual_lengths
+from eigenscope.clouds.tunnel.intrusions import find_floor, find_intrusions
+from eigenscope.clouds.tunnel.sections import MOST_SECTIONS, cut_sections
+from eigenscope.clouds.tunnel.unrolled import unroll
+from eigenscope.errors import NoModelError
+from eigenscope.files.cloud import Cloud
+from eigenscope.labs.cloud_unit import length_unit
+from eigenscope.labs.describe import describe
+from eigenscope.labs.inputs import load_cloud
+from eigenscope.labs.memo import stage
+from eigenscope.labs.result import Note
+from eigenscope.labs.setup import Input, Setup
+from eigenscope.labs.tunnel import TunnelParams
+from eigenscope.labs.tunnel.result import TunnelResult, defect_listings, figures, section_listing
+from eigenscope.text import tr
+
+_unroll, _usual, _floor = stage(unroll), stage(usual_lengths), stage(find_floor)
+_sections, _bulges, _intrusions = stage(cut_sections), stage(find_bulges), stage(find_intrusions)
+_section_listing = stage(section_listing)
+
+
+def load(input: Input) -> Cloud:
+    return load_cloud(input)
+
+
+def run(setup: Setup[TunnelParams]) -> TunnelResult:
+    params, cloud = setup.params, load_cloud(setup.input)
+    unit, description = length_unit(setup.input, cloud), describe(cloud)
+    bore = _bore(cloud, params.seed, params.reverse)
+    if isinstance(bore, str):
+        return TunnelResult(
+            cloud=cloud, inspection=None, unit=unit, no_model=bore, description=description
+        )
+    unrolled, floor = _unroll(bore), _floor(bore)
+    chosen = _usual(bore, unrolled)
+    used = {name: getattr(params, name) or usual for name, usual in chosen.items()}
+    found = Inspection(
+        bore,
+        _sections(bore, used["spacing"]),
+        unrolled,
+        floor,
+        _bulges(bore, unrolled, used["tolerance"]),
+        _intrusions(bore, used["clearance"], floor),
+        **used,
+    )
+    radius, length = bore.radius, float(bore.length)
+    finest = max(2 * length / MOST_SECTIONS, chosen["spacing"] / 10)
+    return TunnelResult(
+        cloud=cloud,
+        inspection=found,
+        unit=unit,
+        figures=figures(found, unit),
+        listings=(*defect_listings(found, unit), _section_listing(found.sections, radius, unit)),
+        notes=_notes(found),
+        description=description,
+        chosen=chosen,
+        spans={
+            "spacing": (finest, max(min(length, 10 * chosen["spacing"]), 2 * finest)),
+            "design_radius": (0.97 * radius, 1.03 * radius),
+            "clearance": (0.4 * radius, radius),
+            "tolerance": (chosen["tolerance"] / 4, chosen["tolerance"] * 20),
+        },
+    )
+
+
+@stage
+def _bore(cloud: Cloud, seed: int, reverse: bool) -> Bore | str:
+    """The tunnel, or why there is none."""
+    try:
+        return find_bore(cloud.points, seed, reverse)
+    except NoModelError as error:
+        return str(error)
+
+
+def _notes(found: Inspection) -> tuple[Note, ...]:
+    notes = []
+    if bare := int(np.count_nonzero(~found.sections.valid)):
+        notes.append(Note(tr("Sections with too little data: {count}.", count=bare), "warning"))
+    sample = found.bore.distances[:: 1 + len(found.bore.distances) // 20_000]
+    if (away := float(np.isnan(sample).mean())) > 0.05:
+        text = tr("{share:.0%} of the points lie away from this tunnel.", share=away)
+        notes.append(Note(text, "warning"))
+    if found.floor is not None:
+        notes.append(Note(tr("The floor is not counted as an intrusion.")))
+    notes.append(Note(tr("Angles are clockwise from the crown, facing up the chainage.")))
+    return tuple(notes)
