@@ -54,18 +54,18 @@ def rank_by_curvature(
     labels, count = grid_of(points, min(wanted, len(points)))
     vectors = _standardised(curvature, as_choice(features, "features", FEATURES))
     order = np.random.default_rng(as_count(seed, "seed", 0)).permutation(len(points))
-    lefts, spectra = [len(points)], []
-    while not spectra or lefts[-1] > 1:
+    lefts = [len(points)]
+    spectrum = _energies(vectors, labels, count, threshold)[1]
+    while lefts[-1] > 1:
         tasks.progress(tr("Ranking points"), 1 - lefts[-1] / len(points))
         alive = order[: lefts[-1]]
-        scores, spectrum = _energies(vectors[:, alive], labels[alive], count, threshold)
+        scores, _ = _energies(vectors[:, alive], labels[alive], count, threshold)
         alive[:] = alive[np.argsort(-scores, kind="stable")]
         if floor:
             places = np.minimum(_places_in_cell(labels[alive]), floor)
             alive[:] = alive[np.argsort(places, kind="stable")]
         lefts.append((lefts[-1] + 1) // 2)
-        spectra = spectra or [spectrum]
-    return CurvatureOrder(order, tuple(lefts[1:]), spectra[0])
+    return CurvatureOrder(order, tuple(lefts[1:]), spectrum)
 
 
 def _standardised(curvature: Curvature, features: str) -> Floats:

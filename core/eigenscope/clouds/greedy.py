@@ -119,7 +119,7 @@ def _largest(nodes: Array, scores: _Pair, column: int) -> int:
     while nodes[node, CHILD]:
         child = nodes[node, CHILD]
         node = child + (of_nodes[child + 1, column] > of_nodes[child, column])
-    best = np.int64(nodes[node, START])
+    best = int(nodes[node, START])
     for i in range(best + 1, nodes[node, STOP]):
         if of_points[i, column] > of_points[best, column]:
             best = i
@@ -179,7 +179,7 @@ def _representative(points: Floats, planes: _Pair, cell: Array, pick: int, gap: 
             cost = a * a * xx + b * b * yy + c * c * zz + 2 * (a * b * xy + a * c * xz + b * c * yz)
             cost += height * (len(cell) * height - 2 * (a * sx + b * sy + c * sz))
             if cost < least:
-                best, least = np.int64(i), cost
+                best, least = int(i), cost
     return best
 
 

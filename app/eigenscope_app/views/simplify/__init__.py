@@ -28,8 +28,8 @@ class SimplifyView(CloudLabView[SimplifyResult]):
         plots = QHBoxLayout()
         plots.addWidget(self.curves, 1)
         plots.addWidget(self.spectrum, 1)
-        self.column.addWidget(self.cloud, 5)
-        self.column.addLayout(plots, 2)
+        self.column.addWidget(self.cloud, 2)
+        self.column.addLayout(plots, 1)
 
     def draw(self, result: SimplifyResult) -> None:
         super().draw(result)

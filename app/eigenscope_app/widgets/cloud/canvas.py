@@ -8,7 +8,7 @@ import importlib
 import time
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from types import ModuleType
 from typing import TYPE_CHECKING
@@ -68,7 +68,7 @@ class Canvas(QWidget):
         self._pixels: Array | None = None
         self._refining: tuple[Shot, Iterator[Frame | None]] | None = None
         self._redraw = QTimer(self, singleShot=True, interval=0)
-        self._redraw.timeout.connect(self._draw)
+        self._redraw.timeout.connect(self._draw_and_update)
         self._refine = QTimer(self, singleShot=True)
         self._refine.timeout.connect(self._refine_a_batch)
         self._await_gl = QTimer(self, interval=100)
@@ -100,6 +100,7 @@ class Canvas(QWidget):
         """Finish now what would be drawn at rest."""
         self._rest()
         self._show(self._rasterized(self._shot(self.layer.colored)))
+        self.update()
 
     def pick(self, place: QPointF, reach: int = 8) -> int | None:
         """The index of the point drawn nearest to `place`, within `reach` pixels."""
@@ -140,14 +141,21 @@ class Canvas(QWidget):
             if abs(ratio - self.devicePixelRatioF()) > 0.01 or not self.isVisible():
                 # Into an exported figure: every point, at the figure's resolution.
                 picture = self._rasterized(self._shot(self.layer.colored, ratio))
-                self._paint_points(painter, picture, self._colored(picture))
+                pixels = self._colored(picture)
             else:
-                stale = self._picture is None or self._redraw.isActive()
-                if stale:
+                if self._picture is None or self._is_stale(self._picture):
                     self._draw(use_gl=False)
                 assert self._picture is not None
-                self._paint_points(painter, self._picture, self._pixels)
-            self._paint_overlays(painter)
+                picture, pixels = self._picture, self._pixels
+            self._paint_points(painter, picture, pixels)
+            camera = picture.shot.screen.camera
+            self._paint_overlays(painter, replace(self.view_screen(), camera=camera))
+
+    def _is_stale(self, picture: _Picture) -> bool:
+        """A frame that OpenGL has drawn is shown even if the next is already asked for."""
+        now, then = self.view_screen(self.devicePixelRatioF()), picture.shot.screen
+        resized = (now.width, now.height) != (then.width, then.height)
+        return resized or (self._redraw.isActive() and picture.frame is not None)
 
     def _paint_points(self, painter: QPainter, picture: _Picture, pixels: Array | None) -> None:
         shade = picture.shade if self.viewpoint.look.shading else None
@@ -159,8 +167,7 @@ class Canvas(QWidget):
                 image = QImage(array.data, array.shape[1], len(array), array.strides[0], kind)
                 painter.drawImage(QRectF(self.rect()), image)
 
-    def _paint_overlays(self, painter: QPainter) -> None:
-        screen = self.view_screen()
+    def _paint_overlays(self, painter: QPainter, screen: Screen) -> None:
         items = [item for group in self.overlays.values() for item in group]
         for kind in overlays.Mesh, overlays.Lines, overlays.Dots, overlays.Label:
             for item in items:
@@ -182,7 +189,11 @@ class Canvas(QWidget):
         size = layer.point_size(screen.zoom, count, 2 * ratio * theme().scale) * look.point_size
         return Shot(screen, look.clip, count, max(1, round(size)), preview)
 
-    def _draw(self, use_gl: bool = True) -> None:
+    def _draw_and_update(self) -> None:
+        self._draw(use_gl=True)
+        self.update()
+
+    def _draw(self, use_gl: bool) -> None:
         self._redraw.stop()
         whole = self._shot(self.layer.colored)
         if whole.preview or self._recall(whole):
@@ -215,7 +226,7 @@ class Canvas(QWidget):
             self._refining = None
             self._kept[False] = _Picture(shot, frame, _shade(frame.depth, shot))
             if shot == self._shot(self.layer.colored):
-                self._draw()
+                self._draw_and_update()
 
     def _rest(self) -> None:
         self._redraw.stop()
@@ -247,7 +258,6 @@ class Canvas(QWidget):
 
     def _show(self, picture: _Picture) -> None:
         self._picture, self._pixels = picture, self._colored(picture)
-        self.update()
 
     def _start_gl(self) -> None:
         if len(self.layer.points) and _gl_module().done():

@@ -52,9 +52,19 @@ class Extent:
             ahead = self.body[:, 2].min() > 0 and math.hypot(*self.center[:2]) < self.center[2] / 2
             ahead = ahead and self.center[2] > self.radius / 2
             return Camera(azimuth=8, elevation=8, pole="-y" if ahead else "y").framing(self.body)
-        (xx, xy), (_, yy) = offsets[:, :2].T @ offsets[:, :2]
-        heading = math.degrees(math.atan2(2 * xy, xx - yy)) / 2
-        return Camera(azimuth=heading - 35, elevation=30).framing(self.body)
+        return Camera(azimuth=self._heading() - 35, elevation=30).framing(self.body)
+
+    def nearest_axis(self, direction: Floats) -> Floats:
+        """Along the cloud, across it, up or down: whichever is closest to `direction`."""
+        axes = Camera(azimuth=self._heading()).axes
+        alike = axes @ direction
+        best = np.abs(alike).argmax()
+        return axes[best] * np.sign(alike[best])
+
+    def _heading(self) -> float:
+        """Degrees from the x axis to the cloud's long side, seen from above."""
+        (xx, xy), (_, yy) = np.cov((self.body - self.center)[:, :2].T, bias=True)
+        return math.degrees(math.atan2(2 * xy, xx - yy)) / 2
 
     def _is_range_image(self, offsets: Floats) -> bool:
         """One z to each (x, y), with more relief than ground has."""

@@ -115,7 +115,8 @@ class CloudTools(ToolStrip):
 
 
 def _slider(name: str, label: str, moved: Callable[[float], None]) -> QSlider:
-    slider = QSlider(Qt.Orientation.Horizontal, maximum=_STEPS)
+    slider = QSlider(Qt.Orientation.Horizontal)
+    slider.setMaximum(_STEPS)
     slider.setObjectName(name)
     slider.setAccessibleName(label)
     slider.setToolTip(label)

@@ -53,7 +53,8 @@ class Viewpoint(QObject):
 
     def clip_at(self, share: float) -> None:
         """Hide the nearest `share` of the cloud. The plane keeps the direction it first had."""
-        normal = np.array(self.look.clip[:3]) if self.look.clip else self.look.camera.axes[2]
+        facing = self.extent.nearest_axis(self.look.camera.axes[2])
+        normal = np.array(self.look.clip[:3]) if self.look.clip else facing
         along = self.extent.body @ normal
         start = along.min() + share * np.ptp(along)
         self.change(clip=slab(normal, start, along.max() + 1e6 * self.extent.radius))

@@ -9,7 +9,7 @@ from eigenscope.text import tr
 
 METHODS = {
     "auto": tr("Error-driven"),
-    "curvature-pca": tr("Curvature PCA (published)"),
+    "curvature-pca": tr("Curvature PCA"),
     "voxel": tr("Voxel grid"),
     "random": tr("Random"),
 }

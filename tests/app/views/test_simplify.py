@@ -1,0 +1,73 @@
+import numpy as np
+import pytest
+from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtTest import QTest
+
+import eigenscope as es
+from eigenscope.clouds import synthetic
+
+LEFT = Qt.MouseButton.LeftButton
+POINTS = synthetic.tunnel(8000, length=4, strays=0.01, origin=synthetic.UTM).points
+
+
+@pytest.fixture
+def lab(window, tmp_path):
+    es.write_cloud(tmp_path / "scan.ply", es.Cloud(POINTS))
+    return window("simplify", tmp_path / "scan.ply")
+
+
+def drag(widget, start, end):
+    QTest.mousePress(widget, LEFT, pos=start)
+    for share in 0.5, 1:
+        QTest.qWait(20)  # pyqtgraph drops moves that come faster
+        QTest.mouseMove(widget, start + (end - start) * share)
+    QTest.mouseRelease(widget, LEFT, pos=end)
+
+
+def test_both_panes_follow_the_controls(lab):
+    cloud = lab.view.cloud
+    lab.drag("keep", 0.9, 0.2, 0.5)
+    expected = es.simplify_cloud(POINTS, lab.params.keep)
+    assert lab.params.keep < 0.05
+    assert np.array_equal(cloud.beside.points, POINTS[expected.indices])
+    assert np.array_equal(cloud.main.coloring.values, expected.error, equal_nan=True)
+
+    lab.click("color.fates")
+    assert np.array_equal(np.flatnonzero(cloud.main.coloring.values == 2), expected.strays)
+    lab.type("tolerance", 0.03)
+    assert len(cloud.beside.points) == len(es.simplify_cloud(POINTS, tolerance=0.03).indices)
+
+    assert not lab.view.spectrum.isVisible()
+    lab.choose("method", "curvature-pca")
+    assert lab.view.spectrum.isVisible()
+    assert 10 ** lab.view.spectrum.lines[0].yData[0] == pytest.approx(lab.result.spectrum.max())
+
+
+def test_the_curves_pass_through_the_result_and_their_marker_sets_keep(lab):
+    curves = lab.view.curves
+    x, y = curves.lines[0].getData()
+    assert 10 ** np.interp(np.log10(800), x, y) == pytest.approx(lab.result.values["rms"])
+    start, end = (
+        curves.canvas.mapFromScene(curves.box.mapViewToScene(QPointF(np.log10(count), y.mean())))
+        for count in (800, 160)
+    )
+    QTest.mouseMove(curves.canvas.viewport(), start)
+    drag(curves.canvas.viewport(), start, end)
+    assert lab.idle().params.keep == pytest.approx(0.02, rel=0.05)
+
+
+def test_a_crop_and_the_camera_are_shared_with_the_other_cloud_labs(lab):
+    canvas = lab.view.cloud.main.canvas
+    lab.click("crop")
+    x, y, _ = canvas.view_screen().project(POINTS)
+    corner = QPoint(canvas.width() // 2, canvas.height() - 1)
+    drag(canvas, QPoint(1, 1), corner)
+    behind = (x >= 1) & (y >= 1) & (x <= corner.x()) & (y <= corner.y())
+    assert np.array_equal(lab.idle().view.cloud.main.points, POINTS[behind])
+
+    drag(canvas, QPoint(50, 50), QPoint(90, 60))
+    look = lab.idle().view.cloud.viewpoint.look
+    lab.trigger("lab.curvature")
+    assert lab.view.cloud.viewpoint.look == look
+    assert len(lab.view.cloud.main.points) == behind.sum()
+    assert len(lab.click("uncrop").view.cloud.main.points) == len(POINTS)
