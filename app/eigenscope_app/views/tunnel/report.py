@@ -25,17 +25,14 @@ from eigenscope_app.widgets.plot import Plot
 
 _DPI, _WIDTH, _FOOTER = 96, 670, 24  # the last two in dots
 _MOST_ROWS, _MOST_COLUMNS = 500, 9
-_STYLE = """
-h1 { font-size: 20px; } h2 { font-size: 13px; margin: 14px 0 4px 0; }
-p, td, th { font-size: 10px; } th { background: #eceff4; } td, th { padding: 1px 6px; }
-"""
+_STYLE = "p, td, th { font-size: 10px; } th { background: #eceff4; } td, th { padding: 1px 6px; }"
 
 
 def write_report(result: TunnelResult, found: Inspection, input: Input, path: Path) -> None:
     document = QTextDocument()
     document.setDefaultStyleSheet(_STYLE)
     name = input.paths[0].name if input.paths else LAB.sample(input.sample).title
-    parts = [f"<h1>{escape(tr('Tunnel inspection'))}</h1>", _paragraph(name)]
+    parts = [_heading(tr("Tunnel inspection"), size=20), _paragraph(name)]
     parts += [_summary(result, found), *(_paragraph(note.text) for note in result.notes)]
     with _on_white():
         for number, (title, image) in enumerate(_pictures(found, result.unit)):
@@ -43,9 +40,8 @@ def write_report(result: TunnelResult, found: Inspection, input: Input, path: Pa
                 QTextDocument.ResourceType.ImageResource, QUrl(f"i{number}"), image
             )
             height = _WIDTH * image.height() // image.width()
-            # One block, so that a page never breaks between a picture and its title.
             picture = f'<img src="i{number}" width="{_WIDTH}" height="{height}">'
-            parts.append(f'<h2 style="line-height: 100%">{escape(title)}<br>{picture}</h2>')
+            parts += _heading(title, new_page=number == 2), f"<div>{picture}</div>"
     document.setHtml("".join(parts + [_table(listing) for listing in result.listings]))
     with atomic_write(path) as temporary:
         if not _print(document, temporary, name):
@@ -75,11 +71,11 @@ def _pictures(found: Inspection, unit: str) -> Iterator[tuple[str, QImage]]:
         factor=factor,
         figures=section_title(found, index),
     )
-    yield title, _image(section, 480)
+    yield title, _image(section, 600)
     for key, title in FIGURES.items():
         plot = FigurePlot(key)
         plot.draw(found, unit)
-        yield title, _image(plot, 250)
+        yield title, _image(plot, 270)
 
 
 def _image(plot: Plot, height: int) -> QImage:
@@ -92,6 +88,11 @@ def _image(plot: Plot, height: int) -> QImage:
     plot.close()
     plot.deleteLater()
     return image
+
+
+def _heading(text: str, size: int = 13, new_page: bool = False) -> str:
+    style = f"font-size: {size}px; font-weight: bold; margin: 12px 0 4px 0"
+    return f'<p style="{style}{"; page-break-before: always" * new_page}">{escape(text)}</p>'
 
 
 def _paragraph(text: str) -> str:
@@ -116,7 +117,7 @@ def _summary(result: TunnelResult, found: Inspection) -> str:
 
 def _table(listing: Listing) -> str:
     columns, step = listing.columns[:_MOST_COLUMNS], 1 + (len(listing.rows) - 1) // _MOST_ROWS
-    title = f"<h2>{escape(listing.title)}</h2>"
+    title = _heading(listing.title, new_page=listing.key == "bulges")
     if not listing.rows:
         return title + _paragraph(tr("None found."))
     if step > 1:

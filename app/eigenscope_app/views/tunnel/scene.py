@@ -9,7 +9,7 @@ from eigenscope.clouds.tunnel.inspection import Inspection
 from eigenscope.clouds.tunnel.unrolled import LINING_BAND
 from eigenscope.text import tr
 from eigenscope_app.theme import theme
-from eigenscope_app.views.tunnel.section import AROUND
+from eigenscope_app.views.tunnel.section import AROUND, intrusion_color
 from eigenscope_app.widgets.cloud import Dots, Lines, Scalars
 from eigenscope_app.widgets.cloud.overlays import Overlay
 from eigenscope_app.widgets.legend import Swatch
@@ -33,9 +33,9 @@ class Deviations(Scalars):
 def swatches() -> list[Swatch]:
     return [
         Swatch(tr("Centreline"), theme().model, "dash"),
-        Swatch(tr("Section"), theme().text, "line"),
         Swatch(tr("Bulges"), theme().text, "ring"),
-        Swatch(tr("Intrusions"), theme().outlier),
+        Swatch(tr("Intrusions"), intrusion_color()),
+        Swatch(tr("Not lining"), theme().neutral),
     ]
 
 
@@ -45,7 +45,7 @@ def findings(found: Inspection) -> list[Overlay]:
     if found.intrusions:
         step = 1 + sum(len(each.local) for each in found.intrusions) // _MOST_DOTS
         right, up, chainage = np.vstack([each.local[::step] for each in found.intrusions]).T
-        items.append(Dots(bore.line.place(chainage, right, up), theme().outlier, 2))
+        items.append(Dots(bore.line.place(chainage, right, up), intrusion_color(), 2))
     if found.bulges:
         loop = AROUND[::6]
         along, turn, length, width = np.transpose(

@@ -5,6 +5,7 @@ import numpy as np
 from eigenscope.arrays import Floats
 from eigenscope.clouds.tunnel.inspection import Inspection
 from eigenscope.clouds.tunnel.rings import CENTER, Slabs, ring_radius
+from eigenscope.clouds.tunnel.unrolled import LINING_BAND
 from eigenscope.labs.result import format_value
 from eigenscope.labs.tunnel.result import length_formats
 from eigenscope.text import tr
@@ -17,6 +18,11 @@ AROUND = np.exp(1j * np.linspace(0, 2 * np.pi, 121))
 
 _MOST_POINTS = 3000
 _WIDEST = 0.35  # radii by which an exaggerated point may leave the design circle
+
+
+def intrusion_color() -> str:
+    """Violet, because the outliers' orange is among the colours of the deviation map."""
+    return theme().category(6)
 
 
 def usual_factor(found: Inspection) -> int:
@@ -37,45 +43,48 @@ class SectionPlot(Plot):
         super().__init__(equal=True)
         colors = theme()
         self.other = self.add_points(colors.neutral, 2.5, alpha=0.7)
-        self.intruding = self.add_points(colors.outlier, 2.5, z=1)
+        self.intruding = self.add_points(intrusion_color(), 3, z=1)
         self.lining = self.add_points(colors.inlier, 2.5, alpha=0.6, z=1)
         self.design = self.add_curve(colors.text, 1, dash=True, z=2)
-        self.clearance = self.add_curve(colors.outlier, 1, dash=True, z=2)
+        self.clearance = self.add_curve(intrusion_color(), 1, dash=True, z=2)
         self.circle = self.add_curve(colors.rival, 1.2, z=2)
         self.ellipse = self.add_curve(colors.model, 2, z=3)
         self._reach = 0.0
         self.set_legend(
             [
                 Swatch(tr("Lining"), colors.inlier),
-                Swatch(tr("Intrusions"), colors.outlier),
+                Swatch(tr("Intrusions"), intrusion_color()),
                 Swatch(tr("Other"), colors.neutral),
                 Swatch(tr("Ellipse"), colors.model, "line"),
                 Swatch(tr("Circle"), colors.rival, "line"),
                 Swatch(tr("Design"), colors.text, "dash"),
-                Swatch(tr("Clearance"), colors.outlier, "dash"),
+                Swatch(tr("Clearance"), intrusion_color(), "dash"),
             ]
         )
 
     def show_section(self, found: Inspection, index: int, factor: int, unit: str) -> None:
         section, design = found.sections[index], found.design_radius
-        slab = Slabs.cut(found.bore.local, np.array([section.chainage]), float(section.thickness))
-        start, stop = slab.starts[0], slab.stops[0]
-        local = slab.local[start : stop : 1 + (stop - start) // _MOST_POINTS]
+
+        def cut(rows: Floats) -> Floats:
+            slab = Slabs.cut(rows, np.array([section.chainage]), float(section.thickness))
+            start, stop = slab.starts[0], slab.stops[0]
+            return rows[start : stop : 1 + (stop - start) // _MOST_POINTS]
+
+        local = cut(found.bore.local)
         points = local[:, 0] + 1j * local[:, 1]
 
         def stretched(places: Floats) -> Floats:
             return np.exp(1j * np.angle(places)) * (design + factor * (np.abs(places) - design))
 
-        floor = found.floor.covers(local) if found.floor else np.zeros(len(local), bool)
-        if found.floor:  # the lining under a floor's edge is not floor
-            floor &= np.abs(found.floor.line.distances(local[:, :2])) <= found.floor.thickness
-        widest = min(1.3 * _WIDEST / factor, 0.12) * design + abs(design - found.bore.radius)
-        lining = ~floor & (np.abs(np.abs(points) - design) < widest)
-        intruding = ~floor & ~lining & (np.abs(points) < found.clearance)
+        widest = min(1.3 * _WIDEST / factor, LINING_BAND) * design + abs(design - found.bore.radius)
+        lining = np.abs(np.abs(points) - design) < widest
+        if found.floor is not None:
+            lining &= ~found.floor.holds(local)
+        intruding = np.vstack([local[:0], *(cut(each.local) for each in found.intrusions)])
         for item, places in (
             (self.lining, stretched(points[lining])),
-            (self.intruding, points[intruding]),
-            (self.other, points[~lining & ~intruding]),
+            (self.intruding, intruding[:, 0] + 1j * intruding[:, 1]),
+            (self.other, points[~lining]),
             (self.design, design * AROUND),
             (self.clearance, found.clearance * AROUND),
             (self.circle, stretched(_outline(section.circle))),

@@ -36,6 +36,7 @@ class TunnelView(CloudLabView[TunnelResult]):
             "exaggeration", tr("Exaggerate"), factors, self._show_section
         )
         self.section, self.map = SectionPlot(), MapPlot()
+        self.map.color_bar.hide()  # the 3-D view shows the same scale
         self.plots: dict[str, MapPlot | FigurePlot] = {"map": self.map}
         self.plots |= {key: FigurePlot(key) for key in FIGURES}
         self._stack = QStackedWidget()
@@ -128,7 +129,7 @@ class TunnelView(CloudLabView[TunnelResult]):
         chosen, chainage = self._factors.currentData(), float(found.sections.chainage[index])
         factor = usual_factor(found) if chosen == "auto" else int(chosen)
         self.section.show_section(found, index, factor, result.unit)
-        self.section.set_title(f"{section_title(found, index)}  (×{factor})")
+        self.section.set_title(f"{section_title(found, index)} (×{factor})")
         self.cloud.main.set_overlay("section", scene.section_ring(found, index))
         coarse = length_formats(found.bore.radius)[0]
         widest = f"{found.bore.length:{coarse}} {result.unit} "

@@ -7,7 +7,8 @@ from numpy.typing import ArrayLike
 from eigenscope.arrays import Floats32, as_count, as_positive, as_rows
 from eigenscope.clouds.tunnel.bore import Bore, find_bore
 from eigenscope.clouds.tunnel.bulges import Bulge, find_bulges, usual_tolerance
-from eigenscope.clouds.tunnel.intrusions import Floor, Intrusion, find_floor, find_intrusions
+from eigenscope.clouds.tunnel.floor import Floor, find_floor
+from eigenscope.clouds.tunnel.intrusions import Intrusion, find_intrusions
 from eigenscope.clouds.tunnel.sections import Sections, cut_sections, usual_spacing
 from eigenscope.clouds.tunnel.unrolled import Unrolled, unroll
 
@@ -70,7 +71,8 @@ def inspect_tunnel(
     }
     given = {name: as_positive(value, name) for name, value in lengths.items() if value is not None}
     bore = find_bore(as_rows(xyz, "xyz", 3), as_count(seed, "seed", least=0), bool(reverse))
-    unrolled, floor = unroll(bore), find_floor(bore)
+    floor = find_floor(bore)
+    unrolled = unroll(bore, floor)
     used = usual_lengths(bore, unrolled) | given
     return Inspection(
         bore,

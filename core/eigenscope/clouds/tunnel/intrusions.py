@@ -6,17 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from eigenscope import tasks
-from eigenscope.arrays import Array, Floats, Mask
+from eigenscope.arrays import Array, Floats
 from eigenscope.clouds.cells import cell_labels, centroids
 from eigenscope.clouds.detail import detail_order
 from eigenscope.clouds.neighbours import nearest
 from eigenscope.clouds.tree import Tree, build_tree
 from eigenscope.clouds.tunnel.bore import Bore
+from eigenscope.clouds.tunnel.floor import Floor
 from eigenscope.clouds.tunnel.unrolled import crown_angle
-from eigenscope.consensus.engine import find_model
-from eigenscope.consensus.fit import Search
-from eigenscope.consensus.line import LINE, Line
-from eigenscope.errors import NoModelError
 
 _COMPANY = 8  # a point is on an object if this many others are close
 _MOST_POINTS = 200_000
@@ -33,38 +30,11 @@ class Intrusion:
     local: Floats  # (k, 3) right, up, chainage of its points in the sample
 
 
-@dataclass(frozen=True, eq=False)
-class Floor:
-    line: Line  # in (right, up)
-    thickness: float
-
-    def covers(self, local: Floats) -> Mask:
-        """Which rows (right, up, ...) lie on the floor or under it."""
-        return self.line.distances(local[:, :2]) <= self.thickness
-
-
-def find_floor(bore: Bore) -> Floor | None:
-    """A level chord below the axis, if the points inside the lining show one."""
-    sample = bore.local[detail_order(len(bore.local), 20_000), :2]
-    below = sample[(sample[:, 1] < 0) & (np.hypot(*sample.T) < 0.97 * bore.radius)]
-    if len(below) < max(0.01 * len(sample), 30):
-        return None
-    try:
-        fit = find_model(LINE, below, Search(iterations=300))
-    except NoModelError:
-        return None
-    chord = 2 * math.sqrt(max((0.97 * bore.radius) ** 2 - fit.model.offset**2, 0))
-    level = fit.model.normal[1] > 0.98 and fit.threshold < 0.1 * bore.radius
-    if fit.weak or not level or np.ptp(below[fit.inliers, 0]) < 0.6 * chord:
-        return None
-    return Floor(fit.model, 2 * fit.threshold)
-
-
 def find_intrusions(bore: Bore, clearance: float, floor: Floor | None) -> tuple[Intrusion, ...]:
     """Objects within `clearance` of the line, deepest first. Strays and the `floor` are not."""
     inside = bore.local[np.hypot(bore.local[:, 0], bore.local[:, 1]) < clearance]
     if floor is not None:
-        inside = inside[~floor.covers(inside)]
+        inside = inside[floor.line.distances(inside[:, :2]) > floor.thickness]
     if len(inside) <= _COMPANY:
         return ()
     share = min(_MOST_POINTS / len(inside), 1.0)

@@ -8,6 +8,7 @@ import numpy as np
 from eigenscope import tasks
 from eigenscope.arrays import Array, Floats, Indices
 from eigenscope.clouds.tunnel.bore import Bore
+from eigenscope.clouds.tunnel.floor import Floor
 from eigenscope.clouds.tunnel.rings import ring_radius
 
 LINING_BAND = 0.12  # radii either side of the ellipse; what lies beyond is not lining
@@ -37,7 +38,7 @@ def place_on_wall(bore: Bore, chainage: Floats, angle: Floats, distance: Floats)
     return bore.line.place(chainage, distance * np.sin(turn), distance * np.cos(turn))
 
 
-def unroll(bore: Bore) -> Unrolled:
+def unroll(bore: Bore, floor: Floor | None) -> Unrolled:
     from scipy.ndimage import binary_dilation, median_filter, uniform_filter1d
 
     girth = 2 * math.pi * bore.radius
@@ -60,6 +61,8 @@ def unroll(bore: Bore) -> Unrolled:
     shapes = steady[nearest].take(row, axis=0)
     relief = (np.hypot(right, up) - ring_radius(shapes, np.arctan2(up, right))) / bore.radius
     lining = np.abs(relief) < LINING_BAND
+    if floor is not None:
+        lining &= ~floor.holds(bore.local)
     medians = _medians(cell[lining], relief[lining], rows * columns).reshape(rows, columns)
 
     def running_count(chosen: Array) -> Floats:
@@ -80,9 +83,16 @@ def unroll(bore: Bore) -> Unrolled:
 
 
 def _medians(cells: Array, values: Floats, count: int) -> Floats:
-    """Per cell, of `values` within ±½. One sort orders the cells and the values within each."""
+    """Per cell, of `values` within ±½. One sort orders the cells and the values within each.
+
+    Far from 0, a median is NaN unless most of the cell agrees: a stray or two make no dent.
+    """
     keys = np.append(np.sort(cells + values), np.nan)
     sizes = np.bincount(cells, minlength=count)
     starts = sizes.cumsum() - sizes
-    middle = (keys[starts + (sizes - 1) // 2] + keys[starts + sizes // 2]) / 2
-    return np.where(sizes > 0, middle - np.arange(count), np.nan)
+    medians = (keys[starts + (sizes - 1) // 2] + keys[starts + sizes // 2]) / 2 - np.arange(count)
+    close = np.abs(values - medians[cells]) < np.abs(medians[cells]) / 4
+    backed = np.bincount(cells[close], minlength=count) >= np.maximum(3, sizes / 2)
+    noise = np.median(np.abs(values[:: 1 + len(values) // 10_000])) if len(values) else 0.0
+    quiet = np.abs(medians) < max(0.01, 5 * noise)
+    return np.where((sizes > 0) & (backed | quiet), medians, np.nan)

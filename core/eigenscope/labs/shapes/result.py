@@ -12,6 +12,7 @@ from eigenscope.consensus.plane import Plane
 from eigenscope.files.cloud import Cloud
 from eigenscope.files.kinds import WRITABLE_CLOUD_SUFFIXES
 from eigenscope.labs.result import Column, Export, Listing, Result
+from eigenscope.labs.shapes import KIND_NAMES
 from eigenscope.text import tr
 
 
@@ -61,5 +62,5 @@ def shape_listing(shapes: Shapes, unit: str) -> Listing:
             extent = [None, float(each.size[2]) if each.kind == "cylinder" else None, None]
         measured = int(shapes.support[index]), float(shapes.rms[index]), each.radius or None
         place = *each.center.tolist(), *direction
-        rows.append((index + 1, each.kind, *measured, *place, *extent, each.threshold))
+        rows.append((index + 1, KIND_NAMES[each.kind], *measured, *place, *extent, each.threshold))
     return Listing("shapes", tr("Shapes"), columns, rows)

@@ -4,8 +4,9 @@ import numpy as np
 
 from eigenscope.clouds.tunnel.bore import Bore, find_bore
 from eigenscope.clouds.tunnel.bulges import find_bulges
+from eigenscope.clouds.tunnel.floor import find_floor
 from eigenscope.clouds.tunnel.inspection import Inspection, usual_lengths
-from eigenscope.clouds.tunnel.intrusions import find_floor, find_intrusions
+from eigenscope.clouds.tunnel.intrusions import find_intrusions
 from eigenscope.clouds.tunnel.sections import MOST_SECTIONS, cut_sections
 from eigenscope.clouds.tunnel.unrolled import unroll
 from eigenscope.errors import NoModelError
@@ -37,7 +38,8 @@ def run(setup: Setup[TunnelParams]) -> TunnelResult:
         return TunnelResult(
             cloud=cloud, inspection=None, unit=unit, no_model=bore, description=description
         )
-    unrolled, floor = _unroll(bore), _floor(bore)
+    floor = _floor(bore)
+    unrolled = _unroll(bore, floor)
     chosen = _usual(bore, unrolled)
     used = {name: getattr(params, name) or usual for name, usual in chosen.items()}
     found = Inspection(

@@ -1,0 +1,41 @@
+"""The flat floor under an arch."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from eigenscope.arrays import Floats, Mask
+from eigenscope.clouds.detail import detail_order
+from eigenscope.clouds.tunnel.bore import Bore
+from eigenscope.consensus.engine import find_model
+from eigenscope.consensus.fit import Search
+from eigenscope.consensus.line import LINE, Line
+from eigenscope.errors import NoModelError
+
+
+@dataclass(frozen=True, eq=False)
+class Floor:
+    line: Line  # in (right, up)
+    thickness: float
+
+    def holds(self, local: Floats) -> Mask:
+        """Which rows (right, up, ...) lie on the floor."""
+        return np.abs(self.line.distances(local[:, :2])) <= self.thickness
+
+
+def find_floor(bore: Bore) -> Floor | None:
+    """A level chord below the axis, if the points inside the lining show one."""
+    sample = bore.local[detail_order(len(bore.local), 20_000), :2]
+    below = sample[(sample[:, 1] < 0) & (np.hypot(*sample.T) < 0.97 * bore.radius)]
+    if len(below) < max(0.01 * len(sample), 30):
+        return None
+    try:
+        fit = find_model(LINE, below, Search(iterations=300))
+    except NoModelError:
+        return None
+    chord = 2 * math.sqrt(max((0.97 * bore.radius) ** 2 - fit.model.offset**2, 0))
+    level = fit.model.normal[1] > 0.98 and fit.threshold < 0.1 * bore.radius
+    if fit.weak or not level or np.ptp(below[fit.inliers, 0]) < 0.6 * chord:
+        return None
+    return Floor(fit.model, 2 * fit.threshold)
