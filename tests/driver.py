@@ -1,23 +1,61 @@
 """Driving the real window with real events, for tests, benchmarks and screenshots."""
 
+import os
+import tempfile
 import time
+from contextlib import contextmanager
 
-from PySide6.QtCore import QEvent, QEventLoop, QObject, QPoint, Qt
+from PySide6.QtCore import QEvent, QEventLoop, QObject, QPoint, QSettings, Qt, QTimer
 from PySide6.QtGui import QAction
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QComboBox, QDoubleSpinBox, QSlider, QWidget
+from PySide6.QtWidgets import (
+    QApplication,
+    QComboBox,
+    QDoubleSpinBox,
+    QFileDialog,
+    QLineEdit,
+    QSlider,
+    QWidget,
+)
 
-from eigenscope_app.shell.window import MainWindow
+from eigenscope_app.language import install_language
+from eigenscope_app.opengl import prepare_surface_format
 
 LEFT = Qt.MouseButton.LeftButton
 
 
+def keep_settings_in(folder, set_variable=os.environ.__setitem__):
+    """Keep settings and recovery files out of the real home folder."""
+    for variable in "XDG_CONFIG_HOME", "XDG_DATA_HOME":
+        set_variable(variable, str(folder))
+    QSettings.setDefaultFormat(QSettings.Format.IniFormat)
+    QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(folder))
+
+
+@contextmanager
+def application(**settings):
+    """For scripts; tests have the fixture `window`."""
+    with tempfile.TemporaryDirectory() as home:
+        prepare_surface_format()
+        app = QApplication([])
+        app.setOrganizationName("eigenscope-tests")
+        keep_settings_in(home)
+        for key, value in ({"language": "en"} | settings).items():
+            QSettings().setValue(key, value)
+        install_language(app)
+        yield app
+
+
 class Driver:
-    def __init__(self, lab=None, paths=(), size=(1280, 720)):
+    def __init__(self, lab=None, paths=(), size=(1280, 720), sample=None):
+        from eigenscope_app.shell.window import MainWindow  # once the language is installed
+
         self.window = MainWindow(lab)
         self.workspace = self.window.workspace
         self.window.resize(*size)
         self.window.docks.reset()
+        if sample:
+            self.workspace.open_sample(sample)
         self.window.start(paths, force_lab=lab is not None)
         QTest.qWaitForWindowExposed(self.window)
         self.window.activateWindow()
@@ -103,6 +141,30 @@ class Driver:
     def open(self, *paths):
         self.window.opening.open(list(paths))
         return self.idle()
+
+    def answer(self, act):
+        """Do `act(dialog)` to the next modal dialog, once it is up."""
+
+        def attempt():
+            dialog = QApplication.activeModalWidget()
+            if dialog is None or dialog.property("answered"):
+                QTimer.singleShot(5, attempt)
+            else:
+                dialog.setProperty("answered", True)
+                act(dialog)
+
+        QTimer.singleShot(0, attempt)
+
+    def answer_file(self, path):
+        def type_path(dialog):
+            if not isinstance(dialog, QFileDialog):
+                dialog.accept()
+                self.answer(type_path)
+                return
+            dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
+            dialog.accept()
+
+        self.answer(type_path)
 
     def screenshot(self, path):
         self.idle().window.grab().save(str(path))

@@ -62,6 +62,13 @@ def settle_layout(widget: QWidget) -> None:
                 prepare()
 
 
+def tell_children(widget: QWidget, method: str) -> None:
+    """Call `method` on the descendants that have it, without importing their classes."""
+    for child in widget.findChildren(QWidget):
+        if call := getattr(child, method, None):
+            call()
+
+
 def _paint(widget: QWidget, device: QPaintDevice, size: QSize) -> bool:
     with _without_controls(widget):
         least = widget.minimumSizeHint().expandedTo(QSize(1, 1))
@@ -69,6 +76,8 @@ def _paint(widget: QWidget, device: QPaintDevice, size: QSize) -> bool:
         scale = min(scale, size.width() / least.width(), size.height() / least.height())
         widget.resize(round(size.width() / scale), round(size.height() / scale))
         settle_layout(widget)
+        if scale == widget.devicePixelRatioF():  # or a large cloud would be drawn thinned
+            tell_children(widget, "settle")
         painter = QPainter(device)
         try:
             painter.fillRect(QRect(QPoint(), size), QColor(theme().canvas))

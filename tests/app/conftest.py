@@ -1,9 +1,10 @@
 import logging
 
 import pytest
-from PySide6.QtCore import QSettings, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
+from driver import Driver, keep_settings_in
 from eigenscope_app.opengl import prepare_surface_format
 
 prepare_surface_format()
@@ -12,13 +13,9 @@ QApplication.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs)
 
 @pytest.fixture
 def home(tmp_path, monkeypatch):
-    """Keeps settings and recovery files out of the real home folder."""
     folder = tmp_path / "home"
     folder.mkdir()
-    for variable in "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME":
-        monkeypatch.setenv(variable, str(folder))
-    QSettings.setDefaultFormat(QSettings.Format.IniFormat)
-    QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(folder))
+    keep_settings_in(folder, monkeypatch.setenv)
     return folder
 
 
@@ -28,13 +25,12 @@ def window(qapp, qtbot, home, caplog):
 
     An exception in a slot or in a worker fails the test.
     """
-    from driver import Driver
-
-    qapp.setOrganizationName("eigenscope-tests")
+    qapp.setOrganizationName("eigenscope")
+    qapp.setApplicationName("eigenscope")
     drivers = []
 
-    def start(lab=None, *paths, size=(1280, 720)):
-        drivers.append(Driver(lab, paths, size))
+    def start(lab=None, *paths, size=(1280, 720), sample=None):
+        drivers.append(Driver(lab, paths, size, sample))
         return drivers[-1].idle()
 
     yield start

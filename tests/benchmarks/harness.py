@@ -1,6 +1,8 @@
 """What a benchmark is made of. Each `bench_*.py` has a `TITLE` and a `races(scale)` generator."""
 
+import itertools
 import statistics
+import sys
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -56,3 +58,44 @@ def time_race(race, patience=6.0):
             if round_number or (name in race.peers and seconds > patience):
                 timing.runs.append(seconds)
     return timings
+
+
+def duration(seconds):
+    return f"{seconds:.3g} s" if seconds >= 1 else f"{seconds * 1000:.3g} ms"
+
+
+def table(titles, rows):
+    """Markdown, a line at a time; each also goes to stderr, to show progress."""
+    for cells in itertools.chain([titles, ["---"] * len(titles)], rows):
+        line = f"| {' | '.join(map(str, cells))} |"
+        print(line, file=sys.stderr, flush=True)
+        yield line
+
+
+def race_table(races):
+    titles = ["Job", "Eigenscope", "Fastest peer", "Ratio", "Target", "Accuracy: ours / peer's"]
+    return table(titles, map(_race_row, races))
+
+
+def _race_row(race):
+    timings = time_race(race)
+    ours = timings.pop("Eigenscope")
+    judged = [race.accuracy(ours.value)] if race.accuracy else []
+    if not timings:
+        return race.job, duration(ours.median), "", "", "", "".join(judged)
+    name, peer = min(timings.items(), key=lambda item: item[1].median)
+    judged += [race.accuracy(peer.value)] if race.accuracy else []
+    ratio = peer.median / ours.median
+    target = (
+        f"{race.target:.3g}×" + (" **missed**" if ratio < race.target else "")
+        if race.target
+        else ""
+    )
+    times = duration(ours.median), f"{name}, {duration(peer.median)}"
+    return (
+        race.job,
+        *times,
+        f"{ratio:.3g}×" if ratio < 1000 else f"{ratio:,.0f}×",
+        target,
+        " / ".join(judged),
+    )

@@ -70,7 +70,7 @@ class ComparePanel(Panel):
         self._snapshot, self.tables = _Snapshot(), listing_rows(most_rows=40)
         for widget in self._bar, self._snapshot, self.tables, self._hint:
             self.column.addWidget(widget)
-        self.column.addStretch()
+        self.column.addStretch(1)
 
     def pin(self) -> None:
         result, document = self.workspace.final, self.workspace.document

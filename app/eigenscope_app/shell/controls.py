@@ -60,6 +60,7 @@ class NumberControl(Control):
         self._auto.setProperty("role", "pill")
         self._name(self._auto, ".auto", f"{spec.label}: {spec.auto}")
         self._reset = QToolButton()
+        self._reset.setProperty("role", "reset")
         self._reset.setIcon(icon("reset"))
         self._reset.setIconSize(QSize(14, 14))
         self._name(self._reset, ".reset", tr("Reset {name}", name=spec.label))

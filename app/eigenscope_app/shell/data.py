@@ -7,7 +7,7 @@ from typing import Any
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QFormLayout
 
-from eigenscope.files.kinds import WORKBOOK_SUFFIXES
+from eigenscope.files.kinds import TEXT_SUFFIXES, WORKBOOK_SUFFIXES
 from eigenscope.labs.result import Description, Note
 from eigenscope.labs.setup import Input, Reading
 from eigenscope.text import tr
@@ -48,7 +48,7 @@ class DataPanel(Panel):
             self.column.addWidget(widget)
         self.column.addLayout(self._form)
         self.column.addWidget(self.head)
-        self.column.addStretch()
+        self.column.addStretch(1)
         self._refused: Input | None = None  # stays in the dock, so that its options can be mended
         self._shown: tuple[Input, Description] | None = None
         workspace.refused.connect(self._keep_refused)
@@ -126,7 +126,7 @@ def _unread(input: Input) -> Description:
     names: tuple[str, ...] = ()
     if suffix in WORKBOOK_SUFFIXES:
         names = ("sheet", "columns", "decimal")
-    elif suffix in (".csv", ".tsv", ".txt", ".dat", ".tab", ".xyz", ".asc", ".pts"):
+    elif suffix in TEXT_SUFFIXES:
         names = ("columns", "separator", "decimal", "encoding")
     note = tr("This could not be read. Change an option to try again.")
     return Description(notes=(note,), reading=dict.fromkeys(names, tr("auto")))

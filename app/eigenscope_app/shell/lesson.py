@@ -12,7 +12,7 @@ from eigenscope_app.shell.picture import Picture
 from eigenscope_app.shell.study import StudyPanel
 from eigenscope_app.shell.workspace import Workspace
 from eigenscope_app.widgets.formula import Formula, typeset
-from eigenscope_app.widgets.rows import selectable_label
+from eigenscope_app.widgets.rows import selectable_label, set_role
 
 
 class LessonPanel(Panel):
@@ -32,7 +32,6 @@ class LessonPanel(Panel):
         self._set_up = QPushButton(tr("Set up"), objectName="lesson.set_up")
         self._set_up.setToolTip(tr("Load this step's sample and settings."))
         self._next = QPushButton(tr("Next"), objectName="lesson.next")
-        self._next.setProperty("role", "primary")
         buttons = QHBoxLayout()
         for button, steps in (self._back, -1), (self._set_up, 0), (self._next, 1):
             button.clicked.connect(lambda *_, steps=steps: self.advance(steps))
@@ -45,7 +44,7 @@ class LessonPanel(Panel):
             *(self._captions[0], self._attempt, self._captions[1], self._notice),
         ):
             self.column.addWidget(widget)
-        self.column.addStretch()
+        self.column.addStretch(1)
 
     @property
     def lesson(self) -> Lesson:
@@ -81,6 +80,9 @@ class LessonPanel(Panel):
     def refresh(self) -> None:
         lesson, position = self.lesson, self.position
         step = lesson.steps[position]
+        ready = step.setup.input == self.workspace.setup.input.source
+        set_role(self._next, "primary" if ready else "")
+        set_role(self._set_up, "" if ready else "primary")
         if step is self._shown:
             return
         self._shown = step

@@ -34,8 +34,8 @@ class ParametersPanel(Panel):
         row.addStretch()
         row.addWidget(self._presets)
         self.column.addLayout(row)
-        self.column.addStretch()
-        self.column.setSpacing(4)
+        self.column.addStretch(1)
+        self.column.setSpacing(3)
         self._unfolded: bool | None = None
 
     def refresh(self) -> None:

@@ -8,6 +8,7 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from eigenscope.text import tr
+from eigenscope_app.figures import tell_children
 from eigenscope_app.shell.workspace import Workspace
 from eigenscope_app.theme import theme
 from eigenscope_app.views.base import View, make_view
@@ -98,9 +99,7 @@ class Picture(QWidget):
         self.workspace.workers.cancel("view.")
         for view in self._views.values():
             view.close()
-            for child in view.findChildren(QWidget):
-                if shutdown := getattr(child, "shutdown", None):  # frees OpenGL while it still can
-                    shutdown()
+            tell_children(view, "shutdown")  # frees OpenGL while it still can
             view.setParent(None)
             view.deleteLater()
         self._views = {}
@@ -133,4 +132,4 @@ class Picture(QWidget):
     def _narrate(self) -> None:
         if self.workspace.outcome is None:
             labels = [job.label for job in self.workspace.workers.jobs if job.label]
-            self.veil.say(f"{labels[-1] if labels else tr('Preparing')}…", problem=False)
+            self.veil.say((labels[-1] if labels else tr("Preparing")) + "…", problem=False)

@@ -19,15 +19,22 @@ class LeadFigure(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
 
     def show_figure(self, figure: Figure) -> None:
+        if figure.label != self.figure.label:
+            self.updateGeometry()
         self.figure = figure
         self.setAccessibleName(f"{figure.label}: {figure.text}")
         self.update()
 
     def sizeHint(self) -> QSize:
-        return QSize(90, round(self.fontMetrics().height() * 3.5))
+        line = self.fontMetrics().height()
+        label = self.fontMetrics().horizontalAdvance(self.figure.label)
+        return QSize(max(label + 8, 5 * line), round(3.5 * line))
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(40, self.sizeHint().height())
 
     def paintEvent(self, event: QPaintEvent) -> None:
         figure, line = self.figure, self.fontMetrics().height()
@@ -67,7 +74,7 @@ class ResultsPanel(Panel):
         self.facts, self.listings = fact_rows(), listing_rows()
         for rows in self.leads, self.verdicts, self.facts, self.listings, self.notes:
             self.column.addWidget(rows)
-        self.column.addStretch()
+        self.column.addStretch(1)
         self._shown: Result | None = None
 
     def refresh(self) -> None:

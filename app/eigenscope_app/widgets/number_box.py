@@ -28,11 +28,13 @@ class NumberBox(QDoubleSpinBox):
             self.setStepType(QAbstractSpinBox.StepType.AdaptiveDecimalStepType)
 
     def textFromValue(self, value: float) -> str:
-        return str(round(value)) if self._whole else f"{value:.10g}"
+        return str(round(value)) if self._whole else f"{value:.6g}"
 
     def valueFromText(self, text: str) -> float:
         value = self._parse(text)
-        return self.value() if value is None else min(max(value, self.minimum()), self.maximum())
+        if value is None or text == self.textFromValue(self.value()):  # keeps the digits not shown
+            return self.value()
+        return min(max(value, self.minimum()), self.maximum())
 
     def validate(self, text: str, position: int) -> object:
         usable = self._parse(text) is not None

@@ -8,7 +8,7 @@ from typing import Any
 import pyqtgraph as pg
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QBrush, QColor, QPen
-from PySide6.QtWidgets import QVBoxLayout, QWidget
+from PySide6.QtWidgets import QSizePolicy, QVBoxLayout, QWidget
 
 from eigenscope_app.theme import theme
 from eigenscope_app.widgets.legend import Legend, Swatch
@@ -30,10 +30,18 @@ def brush(color: str, alpha: float = 1.0) -> QBrush:
 
 
 class _Axis(pg.AxisItem):
+    def logTickValues(self, low: float, high: float, size: float, _: object) -> list[Any]:
+        """One level of ticks: decades, with 2 and 5 between them where there is room."""
+        decade = size / ((high - low) or 1)
+        marks = (1,) if decade < 150 else (1, 2, 5) if decade < 900 else range(1, 10)
+        powers = range(math.floor(low), math.ceil(high) + 1, math.ceil(50 / max(decade, 1)))
+        ticks = (power + math.log10(mark) for power in powers for mark in marks)
+        return [(1.0, [tick for tick in ticks if low <= tick <= high])]
+
     def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
         """Survey coordinates keep their digits, where pyqtgraph would print 5.4e+06 at every tick."""
         if self.logMode:
-            return [f"{10**value:.4g}" for value in values]
+            return [f"{10**value:,.6g}" for value in values]
         largest = max([abs(value) for value in values] + [spacing])
         if 1e-4 <= largest < 1e8:
             places = max(0, math.ceil(-math.log10(spacing) - 1e-9))
@@ -62,6 +70,7 @@ class Plot(QWidget):
         self.item = pg.PlotItem(axisItems=axes, viewBox=self.box, enableMenu=False)
         self.canvas = pg.PlotWidget(background=theme().canvas, plotItem=self.item)
         self.canvas.setMinimumSize(120, 70)
+        self.canvas.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.canvas.setAcceptDrops(False)  # dropped files belong to the window
         self.item.hideButtons()
         self.item.setContentsMargins(2, 4, 10, 2)
