@@ -96,6 +96,31 @@ def find_homography(
     return fit
 
 
+def refine_softly(model: Homography, src: Floats, dst: Floats, width: float) -> Homography:
+    """`model` refitted with no hard cut: a pair's weight is 1 / (1 + r² / `width`²)²."""
+    rows = np.hstack([src, dst])
+    frame = Frame(rows.mean(axis=0), float(np.ptp(rows, axis=0).max()))
+    shape = HomographyShape(1.0, False)
+    into, back = shape.conversions(frame)
+    start = (np.linalg.inv(back) @ model.matrix @ np.linalg.inv(into)).ravel()
+    pairs = frame.columns(rows, np.arange(len(rows)))
+    return shape.describe(_descend(start, pairs, width / frame.scale), frame)
+
+
+def _descend(model: Floats, pairs: Floats, width: float) -> Floats:
+    """Gauss-Newton on the distances in dst, for as long as the cost falls."""
+    best, least = model, math.inf
+    for _ in range(30):
+        step = np.empty(9)
+        cost, promised = _newton_step(model, pairs, width, step)
+        if not cost < least:
+            break
+        best, least, model = model, cost, model - step
+        if promised <= 1e-4 * cost:  # this close, a full step is safe and the last that matters
+            return model
+    return best
+
+
 def count_places(points: Floats, cell: float) -> int:
     """How many squares of side `cell` hold any of `points` (n, 2)."""
     cells = np.floor(points / cell)
@@ -128,23 +153,17 @@ class HomographyShape(Shape[Homography]):
         _squared_transfer_errors(models, columns, start, stop, squares)
 
     def refit(self, model: Floats, inliers: Floats) -> Floats:
-        """Gauss-Newton on the distances in dst, for as long as they shrink."""
-        best, least = model, math.inf
-        for _ in range(30):
-            step = np.empty(9)
-            cost, promised = _newton_step(model, inliers, step)
-            if not cost < least:
-                break
-            best, least, model = model, cost, model - step
-            if promised <= 1e-4 * cost:  # this close, a full step is safe and lands on the minimum
-                return model
-        return best
+        return _descend(model, inliers, math.inf)
 
     def describe(self, model: Floats, frame: Frame) -> Homography:
+        into, back = self.conversions(frame)
+        return Homography.scaled(back @ model.reshape(3, 3) @ into)
+
+    def conversions(self, frame: Frame) -> tuple[Floats, Floats]:
+        """The matrices from src into `frame`, and from there back to dst."""
         x, y, u, v = frame.origin
         into = np.array([[self.stretch, 0, -x], [0, self.stretch, -y], [0, 0, frame.scale]])
-        back = np.array([[frame.scale, 0, u], [0, frame.scale, v], [0, 0, 1]])
-        return Homography.scaled(back @ model.reshape(3, 3) @ into)
+        return into, np.array([[frame.scale, 0, u], [0, frame.scale, v], [0, 0, 1]])
 
     def objection(self, model: Floats, inliers: Floats, threshold: float) -> str:
         some = inliers[:, _evenly(np.arange(inliers.shape[1]))].T
@@ -213,8 +232,8 @@ def _squared_transfer_errors(
 
 
 @kernel
-def _newton_step(h: Floats, pairs: Floats, step: Floats) -> tuple[float, float]:
-    """Solve JᵀJ·step = Jᵀr, and return Σr² and the fall in it that the step promises.
+def _newton_step(h: Floats, pairs: Floats, width: float, step: Floats) -> tuple[float, float]:
+    """Solve JᵀJ·step = Jᵀr. Returns the cost Σ r² / (1 + r² / width²) and its promised fall.
 
     With p = (x, y, 1) / w, a pair's rows of J are (p, 0, −u·p) and (0, p, −v·p). The scale of h is
     free, so its last entry, w at the middle of the points, stays as it is.
@@ -224,8 +243,10 @@ def _newton_step(h: Floats, pairs: Floats, step: Floats) -> tuple[float, float]:
         x, y = pairs[0, i], pairs[1, i]
         w = 1 / (h[6] * x + h[7] * y + h[8])
         u, v = (h[0] * x + h[1] * y + h[2]) * w, (h[3] * x + h[4] * y + h[5]) * w
-        du, dv, p = u - pairs[2, i], v - pairs[3, i], (x * w, y * w, w)
-        cost += du * du + dv * dv
+        du, dv = u - pairs[2, i], v - pairs[3, i]
+        trust = 1 / (1 + (du * du + dv * dv) / (width * width))
+        cost += (du * du + dv * dv) * trust
+        du, dv, p = du * trust, dv * trust, (x * w * trust, y * w * trust, w * trust)
         for a in range(3):
             system[a, 9] += p[a] * du
             system[3 + a, 9] += p[a] * dv

@@ -95,5 +95,7 @@ def _weigh(first: Array, second: Array, coarse_share: Array) -> Array:
     share = cv2.resize(coarse_share, first.shape[1::-1])
     if first.dtype == np.uint8:
         return cv2.blendLinear(first, second, share, 1 - share)
-    mixed = cv2.blendLinear(first.astype(np.float32), second.astype(np.float32), share, 1 - share)
+    mixed = np.subtract(first, second, dtype=np.float32)
+    mixed *= share[..., None] if first.ndim == 3 else share
+    mixed += second
     return np.rint(mixed, out=mixed).astype(first.dtype)

@@ -67,7 +67,7 @@ def two_nearest(a: Floats, b: Floats) -> tuple[Indices, Floats]:
 
 
 def _bulk(rows: Floats) -> tuple[Floats, float]:
-    """The centre and half-width of a cube that holds nearly all rows, whatever a few far ones do."""
+    """The centre and half-width of a cube that holds all but a few far rows."""
     some = rows[:: 1 + len(rows) // 64]
     centre = np.sort(some, axis=0)[len(some) // 2]
     reaches = np.sort(np.abs(some - centre).max(axis=1))

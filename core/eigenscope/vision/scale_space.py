@@ -42,7 +42,7 @@ def differences(grey: Array, octave: int) -> list[Floats32]:
 
 
 def patch(features: Features, index: int, side: int, upright: bool = False) -> Array:
-    """The uint8 square around a keypoint, five cells wide, turned to its orientation or `upright`."""
+    """The square around a keypoint, five cells wide, turned to its orientation or `upright`."""
     x, y, diameter, degrees = features.frames[index]
     step, angle = 5 * _CELL * diameter / side, 0 if upright else math.radians(degrees)
     cos, sin = step * math.cos(angle), step * math.sin(angle)

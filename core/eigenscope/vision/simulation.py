@@ -8,7 +8,6 @@ by which one picture is straightened at full size and searched for keypoints afr
 import math
 from collections.abc import Iterator
 
-import cv2
 import numpy as np
 
 from eigenscope import tasks

@@ -11,6 +11,7 @@ from eigenscope.consensus.homography import (
     Homography,
     count_places,
     find_homography,
+    refine_softly,
     too_few_places,
 )
 from eigenscope.errors import NoModelError
@@ -63,7 +64,12 @@ def verify(first: Features, second: Features, matches: Matches, search: Search) 
         return replace(failed, reason=failed.reason or str(error))
 
     threshold = search.threshold or max(fit.threshold, _LEAST_THRESHOLD * second.pixel)
-    errors = fit.model.distances(src, dst)
+    model = fit.model
+    if search.threshold is None and not fit.reason:
+        # Keypoints err with longer tails than the Gaussian that set the threshold.
+        near = model.distances(src, dst) <= 4 * fit.threshold
+        model = refine_softly(model, src[near], dst[near], 1.5 * fit.threshold)
+    errors = model.distances(src, dst)
     inliers = errors <= threshold
     places = min(
         count_places(src[inliers], _CELL * first.pixel),
@@ -72,7 +78,7 @@ def verify(first: Features, second: Features, matches: Matches, search: Search) 
     reason = failed.reason or (too_few_places(places) if places < FEWEST_PLACES else fit.reason)
     rms = math.sqrt(np.square(errors[inliers]).mean()) if places else math.nan
     return Verdict(
-        src, dst, inliers, reason, fit.model, threshold, rms, places, fit.iterations, fit.trace
+        src, dst, inliers, reason, model, threshold, rms, places, fit.iterations, fit.trace
     )
 
 

@@ -117,12 +117,16 @@ def shift(x: float, y: float) -> Floats:
     return np.array([[1, 0, x], [0, 1, y], [0, 0, 1.0]])
 
 
+def local_slopes(shape: tuple[int, ...], matrix: Floats) -> Floats:
+    """The linear map (2, 2) that a warp is, at the middle of a picture of `shape`."""
+    middle = np.array([shape[1] / 2, shape[0] / 2])
+    here, right, below = Homography(matrix).apply(middle + np.array([(0, 0), (1, 0), (0, 1)]))
+    return np.nan_to_num(np.column_stack([right - here, below - here]), posinf=1, neginf=1)
+
+
 def _prefilter(image: Array, matrix: Floats) -> Array:
     """Blur along the directions that the warp shrinks, judged at the middle, against aliasing."""
-    middle = np.array([image.shape[1] / 2, image.shape[0] / 2])
-    here, right, below = Homography(matrix).apply(middle + np.array([(0, 0), (1, 0), (0, 1)]))
-    slopes = np.nan_to_num(np.column_stack([right - here, below - here]), posinf=1, neginf=1)
-    _, gains, directions = np.linalg.svd(slopes)
+    _, gains, directions = np.linalg.svd(local_slopes(image.shape, matrix))
     if gains[1] > 0.8:
         return image
     sigmas = 0.5 * np.sqrt(np.maximum(np.maximum(gains, 1 / 16) ** -2 - 1, 0.2))

@@ -1,0 +1,156 @@
+"""The match lab's stages. Which keypoints are used depends on the photos alone, never on a slider."""
+
+import math
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from eigenscope import tasks
+from eigenscope.arrays import Array, Floats, Indices
+from eigenscope.consensus.fit import Search
+from eigenscope.consensus.homography import Homography
+from eigenscope.labs.describe import describe
+from eigenscope.labs.match import CHANGES, MatchParams
+from eigenscope.labs.match.photos import (
+    Photos,
+    change_of,
+    changed_copy,
+    correct,
+    load_photos,
+    side_by_side,
+)
+from eigenscope.labs.match.result import MatchResult
+from eigenscope.labs.memo import stage
+from eigenscope.labs.result import Column, Figure, Listing, Note
+from eigenscope.labs.setup import Input, Setup
+from eigenscope.text import tr
+from eigenscope.vision.descriptors import Basis, Matches, neighbours, pooled_basis
+from eigenscope.vision.features import Features, detect
+from eigenscope.vision.simulation import Pair, falls_short, look, straighten
+from eigenscope.vision.verification import Verdict, verify
+from eigenscope.vision.warps import corner_error
+
+features_of = stage(detect)
+
+
+@dataclass
+class _Rescue:
+    """The simulation for a pair of photos. A run must know whether it is done before asking for it."""
+
+    plain: Verdict
+    pending: bool
+    pair: Pair | None = None
+
+
+def load(input: Input) -> Photos:
+    return load_photos(input.source)
+
+
+def run(setup: Setup[MatchParams]) -> MatchResult:
+    params, loaded = setup.params, load(setup.input)
+    first, second, truth = loaded.first, loaded.second, loaded.truth
+    if second is None:
+        change = change_of(params)
+        second = changed_copy(first, change, params.seed if change.noise else 0)
+        truth = change.homography(first.shape)
+    photos, plain = (first, second), (features_of(first), features_of(second))
+
+    def result(pair: Pair | None = None) -> MatchResult:
+        return _result(loaded, photos, pair or plain, truth, params, pair is not None)
+
+    return _with_simulation(plain, result) if params.simulate else result()
+
+
+def _with_simulation(plain: Pair, result: Callable[[Pair | None], MatchResult]) -> MatchResult:
+    rescue = _rescue(*plain)
+    if rescue.pending:
+        if tasks.dragging():
+            return replace(result(None), preview=True)
+        tasks.preview(lambda: replace(result(None), preview=True))
+        rescue.pair = straighten(*plain, rescue.plain)
+        rescue.pending = False
+    return result(rescue.pair)
+
+
+@stage
+def _rescue(first: Features, second: Features) -> _Rescue:
+    plain = look(first, second)
+    return _Rescue(plain, falls_short(plain))
+
+
+@stage
+def _basis(first: Features, second: Features) -> Basis:
+    return pooled_basis(first.descriptors, second.descriptors)
+
+
+@stage
+def _neighbours(
+    first: Features, second: Features, components: int
+) -> tuple[Indices, Floats, float]:
+    basis, start = _basis(first, second), time.perf_counter()
+    found = neighbours(first.descriptors, second.descriptors, basis, components)
+    return *found, time.perf_counter() - start
+
+
+def _result(
+    loaded: Photos,
+    photos: tuple[Array, Array],
+    pair: Pair,
+    truth: Homography | None,
+    params: MatchParams,
+    straightened: bool,
+) -> MatchResult:
+    nearest, distances, seconds = _neighbours(*pair, params.components)
+    matches = Matches(nearest, distances, params.ratio)
+    search = Search(params.threshold, params.iterations, params.confidence, params.seed, trace=True)
+    verdict = verify(*pair, matches, search)
+    note = tr("Plain matching fell short, so one photo was straightened and searched again.")
+    result = MatchResult(
+        photos=photos,
+        sheet=side_by_side(*photos),
+        features=pair,
+        basis=_basis(*pair),
+        components=params.components,
+        matches=matches,
+        verdict=verdict,
+        truth=truth,
+        correct=truth and correct(truth, verdict.src, verdict.dst, pair[1]),
+        listings=() if verdict.reason else (_matrix(verdict.homography),),
+        notes=(Note(note, "good"),) if straightened else (),
+        description=describe(*photos[: 1 if loaded.second is None else 2]),
+        no_model=verdict.reason or None,
+        chosen={} if math.isnan(verdict.threshold) else {"threshold": verdict.threshold},
+        spans={"threshold": (0.2 * pair[1].pixel, 20 * pair[1].pixel)},
+        unused=frozenset(() if loaded.second is None else CHANGES),
+    )
+    return replace(result, figures=_figures(result, seconds))
+
+
+def _figures(result: MatchResult, seconds: float) -> tuple[Figure, ...]:
+    verdict, found, truth = result.verdict, result.homography, result.truth
+    figures = [
+        Figure("matches", tr("Matches"), len(verdict.src), lead=True),
+        Figure("inliers", tr("Inliers"), int(verdict.inliers.sum()), lead=True),
+    ]
+    if truth is not None and result.correct is not None:
+        error = found and corner_error(found, truth, result.photos[0].shape)
+        share = 100 * float(result.correct.mean()) if len(result.correct) else None
+        figures += [
+            Figure("corner_error", tr("Corner error"), error, "px", ".2f", lead=True),
+            Figure("correct", tr("Correct matches"), share, "%", ".1f"),
+        ]
+    kept = 100 * float(result.basis.shares[: result.components].sum())
+    return (
+        *figures,
+        Figure("rms", tr("RMS error"), found and verdict.rms, "px", ".2f", lead=truth is None),
+        Figure("places", tr("Distinct places"), verdict.places),
+        Figure("keypoints", tr("Keypoints"), tuple(len(each) for each in result.features)),
+        Figure("variance", tr("Variance kept"), kept, "%", ".1f"),
+        Figure("draws", tr("Draws"), verdict.iterations),
+        Figure("time", tr("Matching time"), 1000 * seconds, "ms", ".1f", timing=True),
+    )
+
+
+def _matrix(homography: Homography) -> Listing:
+    columns = tuple(Column(key, key, format=".5g") for key in ("x", "y", "1"))
+    return Listing("matrix", tr("Homography"), columns, homography.matrix.tolist())

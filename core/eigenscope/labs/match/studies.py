@@ -1,0 +1,104 @@
+"""PCA-SIFT's claim: 20 dimensions match about as well as 128, and sooner."""
+
+import math
+import time
+from typing import NamedTuple
+
+from eigenscope import tasks
+from eigenscope.consensus.homography import Homography
+from eigenscope.labs.match import MatchParams
+from eigenscope.labs.match.photos import correct
+from eigenscope.labs.match.stages import load
+from eigenscope.labs.result import Chart, Column, Listing, Note, Report, Series
+from eigenscope.labs.setup import Setup
+from eigenscope.text import tr
+from eigenscope.vision.descriptors import COMPONENTS, RATIO, match_descriptors
+from eigenscope.vision.features import LENGTH, MOST_PIXELS, Features, detect, shrink
+from eigenscope.vision.warps import Change, change_photo
+
+_AMOUNTS = {
+    "light": (0.25, 0.5, 1.5, 2.5),
+    "rotation": (15, 45, 75, 135),
+    "scale": (0.4, 0.7, 1.4, 2.0),
+}
+_DIMENSIONS = (LENGTH, COMPONENTS)
+
+
+class _Trial(NamedTuple):
+    kind: str
+    amount: float
+    dimensions: int
+    matches: int
+    correct: float  # per cent
+    milliseconds: float
+
+
+def published_comparison(setup: Setup[MatchParams]) -> Report:
+    photo = shrink(load(setup.input).first, MOST_PIXELS)[0]
+    first = detect(photo)
+    changes = [(kind, amount) for kind, amounts in _AMOUNTS.items() for amount in amounts]
+    trials: list[_Trial] = []
+    for done, (kind, amount) in enumerate(changes):
+        tasks.progress(tr("Matching changed copies"), done / len(changes))
+        change = Change(**{kind: amount})
+
+        def attempt(change: Change = change) -> list[tuple[int, int, float, float]]:
+            second, truth = detect(change_photo(photo, change)), change.homography(photo.shape)
+            return [_measure(first, second, truth, dimensions) for dimensions in _DIMENSIONS]
+
+        trials += [_Trial(kind, amount, *outcome) for outcome in tasks.quietly(attempt)]
+        tasks.preview(lambda: _report(trials))
+    return _report(trials)
+
+
+def _measure(
+    first: Features, second: Features, truth: Homography, dimensions: int
+) -> tuple[int, int, float, float]:
+    seconds = math.inf
+    for _ in range(2):  # the first time may include compiling
+        start = time.perf_counter()
+        pairs = match_descriptors(first.descriptors, second.descriptors, dimensions, RATIO).pairs
+        seconds = min(seconds, time.perf_counter() - start)
+    right = correct(truth, first.points[pairs[:, 0]], second.points[pairs[:, 1]], second)
+    share = 100 * float(right.mean()) if len(pairs) else math.nan
+    return dimensions, len(pairs), share, 1000 * seconds
+
+
+def _report(trials: list[_Trial]) -> Report:
+    names = {"light": tr("Light"), "rotation": tr("Rotation"), "scale": tr("Scale")}
+    units = {"light": "×", "rotation": "°", "scale": "×"}
+
+    def series(kind: str, dimensions: int) -> Series:
+        own = [t for t in trials if (t.kind, t.dimensions) == (kind, dimensions)]
+        label = tr("{count} dimensions", count=dimensions)
+        return Series(label, [t.amount for t in own], [t.correct for t in own])
+
+    charts = tuple(
+        Chart(
+            name,
+            f"{name} ({units[kind]})",
+            f"{tr('Correct matches')} (%)",
+            tuple(series(kind, dimensions) for dimensions in _DIMENSIONS),
+        )
+        for kind, name in names.items()
+    )
+    columns = [Column("change", tr("Change"))]
+    for key, label, unit, spec in (
+        ("matches", tr("Matches"), "", "d"),
+        ("correct", tr("Correct"), "%", ".1f"),
+        ("time", tr("Time"), "ms", ".1f"),
+    ):
+        columns += [Column(f"{key}_{d}", f"{label} {d}", unit, spec) for d in _DIMENSIONS]
+    rows = [
+        (
+            f"{names[full.kind]} {full.amount:g}{units[full.kind]}",
+            *(value for both in zip(full[3:], short[3:], strict=True) for value in both),
+        )
+        for full, short in zip(trials[::2], trials[1::2], strict=True)
+    ]
+    note = tr(
+        "The ratio is 0.6, and a correct match lies within 3 px of the truth. "
+        "Times include the PCA, and not SIFT itself."
+    )
+    title = tr("128 against 20 dimensions")
+    return Report(charts, (Listing("comparison", title, tuple(columns), rows),), (Note(note),))
