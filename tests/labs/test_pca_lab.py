@@ -82,3 +82,9 @@ def test_flat_narrow_and_wide_tables_give_finite_results(text, method):
     result = run_text(text, method=method, components=9, standardize=True, epochs=200)
     assert np.isfinite(result.scores).all()
     assert np.isfinite(list(result.values.values())).all()
+
+
+def test_a_diverging_rate_gives_a_verdict_and_no_figures():
+    result = LAB.run(LAB.start().with_params(method="sanger", rate=5))
+    assert "diverged" in result.no_model
+    assert set(result.values.values()) == {None}

@@ -55,11 +55,12 @@ class Tiles(QWidget):
         across, down = fit(columns) * width, fit(columns) * height
         gap = min(4.0, across / 8)
         left = room.center().x() - (columns * across - gap) / 2
+        top = room.center().y() - math.ceil(count / columns) * (down + caption) / 2
         with QPainter(self) as painter:
-            paint_title(painter, self, self.title, QRectF(left, room.top(), 1, 1))
+            paint_title(painter, self, self.title, QRectF(left, top, 1, 1))
             for index in range(count):
                 row, column = divmod(index, columns)
-                x, y = left + column * across, room.top() + row * (down + caption)
+                x, y = left + column * across, top + row * (down + caption)
                 tile = QRectF(QRectF(x, y, across - gap, down - gap).toRect())
                 painter.drawImage(tile, self._sheet, QRectF(0, index * height, width, height))
                 painter.setPen(QColor(theme().border))

@@ -3,17 +3,12 @@
 from dataclasses import dataclass
 
 from eigenscope.labs.lab import Lab, Preset, Sample, Study
+from eigenscope.labs.learning import RULE_NAMES, epoch_count
 from eigenscope.labs.params import Params, choice, integer, number, random_seed
 from eigenscope.text import tr
 
-METHODS = {
-    "pca": tr("Exact PCA"),
-    "dct": tr("DCT"),
-    "oja": tr("Oja"),
-    "sanger": tr("Sanger"),
-    "apex": tr("APEX"),
-}
-NETWORKS = ("oja", "sanger", "apex")
+METHODS = {"pca": tr("Exact PCA"), "dct": tr("DCT"), **RULE_NAMES}
+NETWORKS = tuple(RULE_NAMES)
 PUBLISHED = {"method": "sanger", "rate": 5e-8, "epochs": 1000}
 _LEARNING = {"method": NETWORKS}
 
@@ -53,16 +48,7 @@ class ImageParams(Params):
         log=True,
         when=_LEARNING,
     )
-    epochs: int | None = integer(
-        None,
-        tr("Epochs"),
-        tr("Passes over the samples; under APEX, for each neuron."),
-        1,
-        1_000_000,
-        span=(1, 2000),
-        log=True,
-        when=_LEARNING,
-    )
+    epochs: int | None = epoch_count(when=_LEARNING)
     seed: int = random_seed(more=True, when=_LEARNING)
 
 

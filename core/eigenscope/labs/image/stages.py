@@ -9,6 +9,7 @@ from eigenscope.labs.image import ImageParams, coding
 from eigenscope.labs.image.coding import Coding, Measures
 from eigenscope.labs.image.result import ImageResult
 from eigenscope.labs.inputs import load_image
+from eigenscope.labs.learning import ONE_NEURON
 from eigenscope.labs.memo import stage
 from eigenscope.labs.result import Figure, Note
 from eigenscope.labs.setup import Input, Setup
@@ -41,7 +42,7 @@ def _result(
     size, count = len(statistics.mean), len(made.coded.scores)
     notes = []
     if params.method == "oja":
-        notes.append(Note(tr("Oja's rule has one neuron, so it keeps one component.")))
+        notes.append(ONE_NEURON)
     elif count < params.components:
         notes.append(Note(tr("A block has only {count} components.", count=size), "warning"))
     return ImageResult(

@@ -8,7 +8,7 @@ from eigenscope.arrays import Array
 from eigenscope.labs.image import METHODS, PUBLISHED, ImageParams
 from eigenscope.labs.image.sizes import size_chart
 from eigenscope.labs.inputs import load_image
-from eigenscope.labs.result import Chart, Column, Listing, Note, Report, Series
+from eigenscope.labs.result import Column, Listing, Note, Report
 from eigenscope.labs.setup import Setup
 from eigenscope.text import tr
 from eigenscope.vision.compression import compress_image
@@ -40,10 +40,8 @@ def published_table(setup: Setup[ImageParams]) -> Report:
         for index, count in enumerate(_COUNTS)
         for label, row in results.items()
     ]
-    series = tuple(Series(label, _COUNTS, [r.snr for r in row]) for label, row in results.items())
     title = tr("Networks against the DCT")
     return Report(
-        charts=(Chart(title, tr("Components"), "SNR (dB)", series),),
         listings=(Listing("published_table", title, columns, rows),),
         notes=(Note(tr("These ratios count numbers, not bytes, and leave out PCA's basis.")),),
     )

@@ -3,19 +3,18 @@
 from dataclasses import dataclass
 
 from eigenscope.labs.lab import Lab, Sample
+from eigenscope.labs.learning import RULE_NAMES, epoch_count
 from eigenscope.labs.params import Params, choice, flag, integer, number, option, random_seed
 from eigenscope.text import tr
 
 METHODS = {
     "pca": tr("Exact PCA"),
-    "oja": tr("Oja"),
-    "sanger": tr("Sanger"),
-    "apex": tr("APEX"),
+    **RULE_NAMES,
     "nonlinear": tr("Nonlinear Sanger"),
     "kernel": tr("Kernel PCA"),
 }
-NETWORKS = ("oja", "sanger", "apex", "nonlinear")
-NO_LABEL = "–"
+NETWORKS = (*RULE_NAMES, "nonlinear")
+NO_LABEL = "-"
 _LEARNING = {"method": NETWORKS}
 
 
@@ -60,17 +59,7 @@ class PcaParams(Params):
         log=True,
         when=_LEARNING,
     )
-    epochs: int | None = integer(
-        None,
-        tr("Epochs"),
-        tr("Passes over the samples; under APEX, for each neuron."),
-        1,
-        1_000_000,
-        span=(1, 5000),
-        log=True,
-        more=True,
-        when=_LEARNING,
-    )
+    epochs: int | None = epoch_count(more=True, when=_LEARNING)
     points: int = integer(
         60, tr("Points"), tr("How many points are generated."), 4, 1_000_000, log=True, more=True
     )

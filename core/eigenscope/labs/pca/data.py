@@ -53,7 +53,7 @@ def generate(sample: str, count: int, seed: int) -> Table:
         return Table(circle * (1 + 2 * outer[:, None]) + 0.12 * noise, ["x", "y"], labels)
     along = noise * [2.0, 0.7]
     if sample == "strays":
-        along[::25] = noise[::25] * 0.5 + [3.0, 7.0]
+        along[::25] = noise[::25] * 0.5 + [7.0, 7.0]
         along[::50] *= -1
     cos, sin = np.cos(np.pi / 6), np.sin(np.pi / 6)
     return Table(along @ np.array([[cos, sin], [-sin, cos]]) + [5.0, 4.0], ["x", "y"])

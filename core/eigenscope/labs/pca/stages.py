@@ -1,6 +1,7 @@
 """The PCA lab's result. Moving `components` or the hand-turned line fits nothing again."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from eigenscope.errors import InputError
 from eigenscope.files.table import Table
 from eigenscope.labs.describe import describe
 from eigenscope.labs.inputs import load_table
+from eigenscope.labs.learning import ONE_NEURON
 from eigenscope.labs.memo import stage
 from eigenscope.labs.pca import NETWORKS, NO_LABEL, PcaParams, models
 from eigenscope.labs.pca.data import Data, apply_edits, choose_columns, generate
@@ -52,6 +54,8 @@ def run(setup: Setup[PcaParams]) -> PcaResult:
         chosen["width"], spans["width"] = model.kernel.width, (size / 30, size * 3)
     idle = {"angle": not data.points, "points": loaded, "components": params.method == "oja"}
     idle["seed"] = loaded and params.method == "pca"
+    failure = model.training.failure if model.training else None
+    figures = _figures(model, kept, angle)
     return PcaResult(
         data=data,
         model=model,
@@ -60,11 +64,11 @@ def run(setup: Setup[PcaParams]) -> PcaResult:
         plane=_plane(models.shown_scores(data, model)),
         linear_plane=_plane(models.shown_scores(data, linear)),
         angle=angle,
-        figures=_figures(model, kept, angle),
-        listings=(_listing(model),),
+        figures=tuple(replace(each, value=None) for each in figures) if failure else figures,
+        listings=() if failure else (_listing(model),),
         notes=_notes(data, linear, params, edited=bool(setup.input.edits)),
         description=describe(loaded) if loaded else Description(),
-        no_model=model.training.failure if model.training else None,
+        no_model=failure,
         chosen=chosen,
         spans=spans,
         options={"label": (NO_LABEL, *table.labels, *table.names)},
@@ -91,8 +95,10 @@ def _plane(scores: Floats) -> Points:
 
 
 def _figures(model: Model, kept: int, angle: float | None) -> tuple[Figure, ...]:
-    share = 100 * float(model.shares[:kept].sum())
-    figures = [Figure("variance_kept", tr("Variance kept"), share, "%", ".2f", lead=True)]
+    share = float(model.shares[:kept].sum())
+    if model.errors is not None:  # unlike the shares, true of axes that are not yet orthonormal
+        share = float(1 - (model.errors[kept] / model.errors[0]) ** 2) if model.errors[0] else 1.0
+    figures = [Figure("variance_kept", tr("Variance kept"), 100 * share, "%", ".2f", lead=True)]
     if model.errors is not None:
         figures.append(Figure("error", tr("RMS error"), float(model.errors[kept]), lead=True))
     if angle is not None:
@@ -141,6 +147,4 @@ def _notes(data: Data, linear: Model, params: PcaParams, edited: bool) -> tuple[
             name=data.names[loudest],
         )
         notes.append(text)
-    if params.method == "oja":
-        notes.append(tr("Oja's rule has one neuron, so it keeps one component."))
-    return tuple(map(Note, notes))
+    return (*map(Note, notes), *([ONE_NEURON] if params.method == "oja" else []))
