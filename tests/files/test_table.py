@@ -36,6 +36,8 @@ SPELLINGS = {
     "long labels": "city x y\nNew York 1234.5 -2\nRome 3 0.25\nOslo 5 6\n",
     "dates": "when\tx\ty\n2024-01-01 10:00\t1234.5\t-2\n2024-01-02 10:00\t3\t0.25\n\t5\t6\n",
     "remarks": 'x,y,note\n1234.5,-2,"a; b,\n1,2"\n3,0.25\n5,6,\n',
+    "odd labels": "c;x;y\n#ff0000;1234,5;-2\nMean;3;0,25\n# gone;1;1\n#12;5;6\n",
+    "commented row": "x,y\n1234.5,-2\n#7,7\n3,0.25\n5,6\n",
     "markdown": "| x | y |\n|---|---|\n| 1234.5 | -2 |\n| 3 | 0.25 |\n| 5 | 6 |\n",
 }
 
@@ -109,6 +111,9 @@ def test_options_override_what_is_guessed():
         ("x y z\n1 2 3\n4 5\n6 7 8\n", {}, "Line 3 has 2 values"),
         ("1,2\n3,4\nbad,row\n5,6\n", {}, "Line 3 holds text"),
         ("x;y\n1,5;2\n2,5;1.5\n3,5;1\n", {}, "Line 3, column y"),
+        ('x,y,n\n1,2,a\n3,4,"b\n5,6,c\n', {}, "quote opens on line 3"),
+        ("x,y\n1,5,2,5\n3,5,4,5\n", {}, "Line 1 has 2 values"),
+        ("1 2\n3 4\n1 2 3\n4 5 6\n7 8 9\n", {}, "Line 1 has 2 values"),
         ("x,y\n", {}, "no rows"),
         ("", {}, "no rows"),
         ("x,y\n1,2\n", {"columns": ["q"]}, "no numeric column q.*x, y"),

@@ -11,6 +11,7 @@ from eigenscope.text import tr
 _MISSING = {"", "-", "--", "---", "?", ".", "..", "...", "na", "n/a", "n.a.", "nan", "-nan", "null"}
 _MISSING |= {"none", "<na>", "\\n", "missing", "-nan(ind)", "1.#qnan", "-1.#ind", "1.#ind", "#n/a"}
 _MISSING |= {"#div/0!", "#value!", "#num!", "#ref!", "#name?", "#null!", "#nv"}
+_ENOUGH_VOTES = 200
 _SUPERSCRIPT = re.compile("[¹²³⁰-₉]")
 _SIGNS = str.maketrans("−–—’", "---'", "$€£¥\u200b\u200e\u200f\ufeff")
 
@@ -71,6 +72,8 @@ def find_decimal(cells: Iterable[str], separator: str | None) -> str | None:
         point, comma = parse_number(cell, "."), parse_number(cell, ",")
         if (point is None) != (comma is None):
             votes["." if comma is None else ","] += 1
+            if sum(votes.values()) > _ENOUGH_VOTES:
+                break
         elif point is not None and point != comma and not math.isnan(point):
             doubtful.setdefault("," if "," in cell else ".", cell)
     if any(votes.values()):

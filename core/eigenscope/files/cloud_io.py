@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from eigenscope.arrays import as_count, as_rows
 from eigenscope.errors import InputError
-from eigenscope.files import meshes, pcd, ply, text_cloud
+from eigenscope.files import meshes, pcd, ply, scans, text_cloud, vtk_files
 from eigenscope.files.atomic import atomic_write
 from eigenscope.files.cloud import Cloud
 from eigenscope.files.columns import Columns
@@ -58,16 +58,10 @@ def _read(
 
             return las.read(path)
         case ".e57":
-            from eigenscope.files import scans
-
             return scans.read_e57(path)
         case ".ptx":
-            from eigenscope.files import scans
-
             return scans.read_ptx(path)
         case ".vtk" | ".vtp":
-            from eigenscope.files import vtk_files
-
             return vtk_files.read(path)
         case ".obj":
             return meshes.read_obj(path)

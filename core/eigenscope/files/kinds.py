@@ -10,7 +10,7 @@ from eigenscope.text import tr
 Kind = Literal["table", "cloud", "image", "faces", "project"]
 PathLike = str | os.PathLike[str]
 
-WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".ods")
+WORKBOOK_SUFFIXES = (".xlsx", ".xlsm")
 TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".dat", ".tab", *WORKBOOK_SUFFIXES)
 CLOUD_SUFFIXES = (
     *(".ply", ".pcd", ".las", ".laz", ".e57", ".xyz", ".xyzn", ".xyzrgb", ".asc", ".pts", ".ptx"),

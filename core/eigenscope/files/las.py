@@ -3,6 +3,7 @@
 import struct
 from contextlib import suppress
 from dataclasses import replace
+from io import BufferedReader
 from pathlib import Path
 from typing import IO, Any
 
@@ -22,9 +23,9 @@ from eigenscope.files.reading import (
 )
 from eigenscope.text import tr
 
-_BLOCK_POINTS = 1 << 13
-_LAZ_BLOCK_POINTS = 400_000  # several LAZ chunks, which are decompressed in parallel
-STEPS = 2**31 - 2  # on each side of the offset
+_BLOCK_POINTS = 8000
+_LAZ_BLOCK_POINTS = 50 * _BLOCK_POINTS  # several LAZ chunks, which are decompressed in parallel
+_LAYERS = {6: 9, 7: 10, 8: 11, 9: 10, 10: 12}
 SOFTWARE = "Eigenscope"
 
 
@@ -32,12 +33,9 @@ def read(path: Path) -> Cloud:
     with path.open("rb") as stream:
         _check_counts(stream, path.stat().st_size)
         stream.seek(0)
-        with laspy.open(stream, closefd=False) as reader:
-            header = reader.header
-            require_memory(header.point_count * (34 + header.point_format.size))
-            if header.are_points_compressed and header.point_count:
-                _check_chunks(reader, stream)
-            points, records = _read_points(reader, stream)
+        header = laspy.LasHeader.read_from(stream, read_evlrs=True)
+        require_memory(header.point_count * (34 + header.point_format.size))
+        points, records = _read_points(header, stream)
     crs = coordinate_system(header)
     cloud = Cloud(points, _fields(records, header), crs=crs and crs.to_wkt(), las_header=header)
     units = dict.fromkeys(axis.unit_name for axis in crs.axis_info) if crs else {}
@@ -91,39 +89,51 @@ def _check_chunk_table(stream: IO[bytes], start: int, size: int) -> None:
         raise InputError(tr("The compressed points are damaged."))
 
 
-def _check_chunks(reader: Any, stream: IO[bytes]) -> None:
+def _decompressor(header: Any, stream: IO[bytes]) -> Any:
     """lazrs allocates what the table of chunks says, and aborts the process if it cannot."""
-    header = reader.header
-    layout = lazrs.LazVlr(header.vlrs.get("LasZipVlr")[0].record_data)
-    stream.seek(header.offset_to_point_data)
+    record = header.vlrs.extract("LasZipVlr")[0].record_data
+    layout = lazrs.LazVlr(record)
     chunks = lazrs.read_chunk_table(stream, layout)
-    if sum(size for _, size in chunks) > bytes_left(stream):
+    too_long = sum(size for _, size in chunks) > bytes_left(stream)
+    if too_long or layout.item_size() != header.point_format.size:
         raise InputError(tr("The compressed points are damaged."))
     require_records(sum(count for count, _ in chunks), header.point_count)
-    if layout.item_size() != header.point_format.size:
-        raise InputError(tr("The compressed points are damaged."))
-    if max(count for count, _ in chunks) > max(header.point_count, _LAZ_BLOCK_POINTS):
-        reader.laz_backend = laspy.LazBackend.Lazrs  # the parallel one holds whole chunks
-
-
-def _read_points(reader: Any, stream: IO[bytes]) -> tuple[Floats, Array]:
-    """Coordinates and raw records. Each block is scaled while it is still in the cache."""
-    header, count = reader.header, reader.header.point_count
-    records, points = np.empty(count, header.point_format.dtype()), np.empty((count, 3))
-    step = _LAZ_BLOCK_POINTS if header.are_points_compressed else _BLOCK_POINTS
-    offsets = np.tile(header.offsets, (min(step, count), 1))
-    if not np.isfinite([header.scales * STEPS, header.offsets]).all() or not header.scales.all():
-        raise InputError(tr("The header's scales or offsets are damaged."))
+    if header.point_format.id in _LAYERS:
+        _check_layers(stream, header.point_format, chunks)
     stream.seek(header.offset_to_point_data)
-    for start in range(0, count, step):
+    # The parallel one holds whole chunks.
+    small = max(count for count, _ in chunks) <= _LAZ_BLOCK_POINTS
+    return (lazrs.ParLasZipDecompressor if small else lazrs.LasZipDecompressor)(stream, record)
+
+
+def _check_layers(stream: IO[bytes], point_format: Any, chunks: list[tuple[int, int]]) -> None:
+    """From format 6, a chunk has a raw point, a count, and the sizes of its layers."""
+    start, layers = stream.tell(), _LAYERS[point_format.id] + point_format.num_extra_bytes
+    for _, size in chunks:
+        stream.seek(start + point_format.size + 4)
+        if size > point_format.size and np.frombuffer(stream.read(4 * layers), "<u4").sum() > size:
+            raise InputError(tr("The compressed points are damaged."))
+        start += size
+
+
+def _read_points(header: Any, stream: BufferedReader) -> tuple[Floats, Array]:
+    """Coordinates and raw records. Each block is scaled while it is still in the cache."""
+    if not (np.abs([header.scales, header.offsets]) < 1e290).all() or not header.scales.all():
+        raise InputError(tr("The header's scales or offsets are damaged."))
+    count, compressed = header.point_count, header.are_points_compressed
+    stream.seek(header.offset_to_point_data)
+    decompressor = _decompressor(header, stream) if compressed and count else None
+    records, points = np.empty(count, header.point_format.dtype()), np.empty((count, 3))
+    offsets = np.tile(header.offsets, (_BLOCK_POINTS, 1))
+    for start in range(0, count, _BLOCK_POINTS):
         report(start / count)
-        block, xyz = records[start : start + step], points[start : start + step]
-        if header.are_points_compressed:
-            block.view(np.uint8)[:] = reader.read_points(step).array.view(np.uint8)
-        else:
-            found = stream.readinto(block.view(np.uint8))  # type: ignore[attr-defined]
+        block, xyz = records[start : start + _BLOCK_POINTS], points[start : start + _BLOCK_POINTS]
+        if decompressor is None:
+            found = stream.readinto(block.view(np.uint8).data)
             if found < block.nbytes:
                 require_records(start + found // block.itemsize, count)
+        elif not start % _LAZ_BLOCK_POINTS:
+            decompressor.decompress_many(records[start : start + _LAZ_BLOCK_POINTS].view(np.uint8))
         for axis, name in enumerate("XYZ"):
             np.multiply(block[name], header.scales[axis], out=xyz[:, axis])
         xyz += offsets[: len(xyz)]

@@ -12,7 +12,7 @@ import numpy as np
 from eigenscope.arrays import Array, Floats
 from eigenscope.errors import InputError
 from eigenscope.files.cloud import COLOR_NAMES, Cloud
-from eigenscope.files.las import SOFTWARE, STEPS, coordinate_system, dimension_fields
+from eigenscope.files.las import SOFTWARE, coordinate_system, dimension_fields
 from eigenscope.files.reading import (
     unique_names,
 )
@@ -21,6 +21,7 @@ from eigenscope.text import tr
 
 _BLOCK_POINTS = 400_000  # several LAZ chunks, which are compressed in parallel
 _COARSEST_STEP = 1e-4
+_STEPS = 2**31 - 2  # on each side of the offset
 _RGB = COLOR_NAMES[0]
 
 
@@ -148,11 +149,11 @@ def _choose_grid(header: Any, points: Floats) -> None:
     with np.errstate(all="ignore"):
         steps = np.rint((points - header.offsets) / header.scales)
         on_grid = np.array_equal(steps * header.scales + header.offsets, points)
-    if on_grid and np.abs(steps).max() <= STEPS:
+    if on_grid and np.abs(steps).max() <= _STEPS:
         return
     low, high = points.min(axis=0), points.max(axis=0)
     reach = max(float((high - low).max()) / 2, float(np.abs(points).max()) * 1e-6, 1e-200)
-    step = 10.0 ** math.ceil(math.log10(1.001 * reach / STEPS))
+    step = 10.0 ** math.ceil(math.log10(1.001 * reach / _STEPS))
     if step > _COARSEST_STEP:
         raise InputError(
             tr("The cloud is too wide for LAS to keep it within 0.1 mm. Save it as PLY.")

@@ -16,8 +16,7 @@ from eigenscope.text import tr
 SEPARATORS = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ",", "space": " "}
 Row = tuple[int, list[str]]  # the line's number and its cells
 
-# Spreadsheet errors such as #N/A, and labels such as #12, are no comments.
-_COMMENT = re.compile(r"(?:#(?![A-Z/0]+[!?]|N/A|NV$|\d+$)#*|//|%+(?:\s|$))\s*")
+_COMMENT = re.compile(r"(?:#(?![A-Z/0]+[!?]|N/A|NV$)#*|//|%+\s|%$)\s*")  # #N/A is a value
 _UNIT = re.compile(r"[(\[].*[)\]]|[kcdmµun]?(?:m|g|s|l|V|A|N|Pa|Hz)|ft|in|deg|rad|°.?|%|-|")
 _IDENTIFIER = re.compile(
     r"(?:point|pt|sample|row|obs)?[ _]?(?:id|no|nr|num|number|index|idx|name|#)\.?|p|pt|point|pnt"
@@ -61,11 +60,17 @@ def is_comment(cell: str) -> bool:
     return bool(_COMMENT.match(cell))
 
 
+def is_comment_row(cells: list[str]) -> bool:
+    """A label such as #12 or #ff0000, followed by numbers, is no comment."""
+    labelled = re.fullmatch(r"#\w+", cells[0]) and "n" in map(classify, cells[1:])
+    return is_comment(cells[0]) and not labelled
+
+
 def split_rows(lines: Iterable[str], separator: str, first_line: int = 1) -> Iterator[Row]:
     """The rows that are not empty."""
     blank = separator == " "
     if blank:
-        lines = (" ".join(line.split()) for line in lines)
+        lines = (" ".join(line.split()) + "\n" for line in lines)
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
     number = first_line
     for cells in reader:
@@ -81,7 +86,7 @@ def find_separator(lines: Sequence[str]) -> str:
         return declared[1]
     lines = [line for line in lines if re.search(r"\d", line)]
     lines = [line for line in lines if not is_comment(line.lstrip())] or lines
-    lines = lines[-max(3, min(60, 20_000 // max(map(len, lines), default=1))) :]
+    lines = [line[:2000] for line in lines[-60:]]
     numbers = {}
     for separator in SEPARATORS.values():
         if separator != " " and not any(separator in line for line in lines):
@@ -116,7 +121,7 @@ def join_words(cells: list[str]) -> list[str]:
 def find_shape(rows: list[Row], separator: str | None) -> Shape:
     """Tell titles, header and data apart by the pattern of numbers that most rows share."""
     blank = separator == " "
-    body = [(line, cells) for line, cells in rows if not is_comment(cells[0])]
+    body = [(line, cells) for line, cells in rows if not is_comment_row(cells)]
     kinds = {line: "".join(map(classify, cells)) for line, cells in body}
     if blank and len({len(kind) for kind in kinds.values() if "n" in kind}) > 1:
         kinds = {line: re.sub("t+", "t", kind) for line, kind in kinds.items()}
@@ -142,6 +147,9 @@ def find_shape(rows: list[Row], separator: str | None) -> Shape:
             break
     above = [cells for line, cells in rows if line < body[start][0]]
     header = _find_header(above, filled, width, separator)
+    if not header:
+        lost = [row for row in body[:start] if len(row[1]) > 1 and not is_comment(row[1][0])]
+        _refuse_lost_rows(lost, body[start:], width)
     # Rows may leave out empty cells at their ends, as long as the header names those columns.
     width = max(width, len(header))
     titles = [*header, *[""] * (width - len(header))]
@@ -151,6 +159,27 @@ def find_shape(rows: list[Row], separator: str | None) -> Shape:
     skipped = len(above) - bool(header) - counted
     return Shape(
         body[start][0], header, names, numeric, skipped, int(above[0][0]) if counted else 0
+    )
+
+
+def _refuse_lost_rows(above: list[Row], data: list[Row], width: int) -> None:
+    """What looks like titles may be data of another width, or a header for half the columns."""
+    numbers = [row for row in above if all(classify(cell) == "n" for cell in row[1])]
+    if len(numbers) > 1:
+        raise misshapen(numbers[0][0], len(numbers[0][1]), width)
+    halved = above and not numbers and 2 * len(above[-1][1]) == width
+    if halved and all(cell.lstrip("-").isdecimal() for _, cells in data for cell in cells):
+        raise misshapen(above[-1][0], width // 2, width)  # commas both part cells and mark decimals
+
+
+def misshapen(line: int, found: int, expected: int) -> InputError:
+    return InputError(
+        tr(
+            "Line {line} has {found} values where the others have {expected}.",
+            line=line,
+            found=found,
+            expected=expected,
+        )
     )
 
 
@@ -213,7 +242,7 @@ def _find_header(
             first = _COMMENT.sub("", cells[0], count=1)
             cells = [first, *cells[1:]] if first or separator != " " else cells[1:]
         if len(cells) == 1 and width > 1:  # a header may use another separator than the data
-            cells = [cell.strip() for cell in re.split(r"[,;]", cells[0])]
+            cells = re.split(r" *[,;] *" if re.search("[,;]", cells[0]) else " +", cells[0])
             cells = cells if len(cells) == width else []
         if separator == " " and len(cells) > width:
             cells = re.findall(r"\S+(?: [(\[].*?[)\]])?", " ".join(cells))

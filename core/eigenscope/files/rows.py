@@ -13,7 +13,16 @@ import numpy as np
 from eigenscope.arrays import Array, Floats
 from eigenscope.errors import InputError
 from eigenscope.files.cells import find_decimal, parse_number
-from eigenscope.files.layout import Row, Shape, is_comment, is_identifier, join_words, split_rows
+from eigenscope.files.layout import (
+    Row,
+    Shape,
+    is_comment,
+    is_comment_row,
+    is_identifier,
+    join_words,
+    misshapen,
+    split_rows,
+)
 from eigenscope.text import tr
 
 _TOTAL = re.compile(
@@ -41,8 +50,14 @@ class Collector:
     def add_text(self, text: str, first_line: int, is_long: bool) -> None:
         """Take whole lines. A block with nothing odd in it is parsed at once."""
         assert self.separator is not None
-        if self._wordy or not ((is_long and self._add_digits(text)) or self._add_plain(text)):
-            self.add_rows(list(split_rows(io.StringIO(text), self.separator, first_line)))
+        unpaired = '"' in text and text.count('"') % 2
+        usual = not (self._wordy or unpaired)
+        if usual and ((is_long and self._add_digits(text)) or self._add_plain(text)):
+            return
+        rows = list(split_rows(io.StringIO(text), self.separator, first_line))
+        if unpaired and rows and "\n" in rows[-1][1][-1]:
+            raise InputError(tr("A quote opens on line {line} and never closes.", line=rows[-1][0]))
+        self.add_rows(rows)
 
     def _add_digits(self, text: str) -> bool:
         from eigenscope.files.digits import parse_rows
@@ -56,25 +71,29 @@ class Collector:
         return values is not None
 
     def _add_plain(self, text: str) -> bool:
-        if self.decimal == ",":
-            if "." in text or self.separator == "," or self._labels:
-                return False
-            text = text.replace(",", ".")
         if not text.strip():
             return True
-        lines, delimiter = io.StringIO(text).readlines(), (self.separator or "").strip(" ") or None
-        load = partial(np.loadtxt, lines, delimiter=delimiter, comments=None, quotechar='"')
+        comma = self.decimal == ","
+        if comma and ("." in text or self.separator == ","):
+            return False
+        delimiter = None if self.separator == " " else self.separator
+        load: Any = partial(np.loadtxt, delimiter=delimiter, comments=None, quotechar='"')
+        lines = io.StringIO(text.replace(",", ".") if comma else text)
+        texts: dict[int, list[str]] = {}
         try:
             if not self._labels:
-                values = load(ndmin=2)
+                values = load(lines, ndmin=2)
             else:
                 dtype = [("", "f8" if is_number else "O") for is_number in self.shape.numeric]
-                records: Any = load(dtype=dtype, ndmin=1)
+                records = load(lines, dtype=dtype, ndmin=1)
                 values = np.column_stack([records[f"f{index}"] for index in self.numeric])
+                for index in self._labels:
+                    texts[index] = [label.strip() for label in records[f"f{index}"]]
+                    if comma:  # the text had no points, so each was a comma
+                        texts[index] = [label.replace(".", ",") for label in texts[index]]
         except ValueError:
             return False
-        texts = {index: [t.strip() for t in records[f"f{index}"]] for index in self._labels}
-        if values.shape[1] != len(self.numeric) or any(map(_is_aside, texts.get(0, ()))):
+        if values.shape[1] != len(self.numeric) or any(map(is_comment, texts.get(0, ()))):
             return False
         for index, column in texts.items():
             self._labels[index] += column
@@ -121,7 +140,10 @@ class Collector:
         if self.promised and len(cells) == 1 and cells[0].isdecimal():  # the next scan of a PTS
             self.promised += int(cells[0])
             return False
-        if _is_aside(cells[0]):
+        if 0 in self._labels:
+            if is_comment_row(cells):
+                return False
+        elif is_comment(cells[0]) or _TOTAL.fullmatch(cells[0]):
             return False
         if not has_number and (None in values or len(cells) < width):
             if sum(map(bool, cells)) > 1 and cells != self.shape.header:
@@ -148,6 +170,17 @@ class Collector:
             self.decimal = "."
         self._values += values.tobytes()
         self.count += len(values)
+
+    def drop_totals(self) -> None:
+        """Remove last rows labelled Total or Mean, unless other rows have that label too."""
+        names = self._labels.get(0, [])
+        while len(names) > 1 and _TOTAL.fullmatch(names[-1]) and names.count(names[-1]) == 1:
+            self.count, self.skipped = self.count - 1, self.skipped + 1
+            del self._values[-8 * len(self.numeric) :]
+            for column in self._labels.values():
+                column.pop()
+            for strays in self._strays.values():
+                strays[:] = [stray for stray in strays if stray[0] < self.count]
 
     def _matrix(self) -> Floats:
         return np.frombuffer(self._values, np.float64).reshape(self.count, len(self.numeric))
@@ -196,21 +229,6 @@ class Collector:
         }
         values = values if len(kept) == len(self.numeric) else values.take(kept, axis=1)
         return values, [names[self.numeric[place]] for place in kept], labels
-
-
-def misshapen(line: int, found: int, expected: int) -> InputError:
-    return InputError(
-        tr(
-            "Line {line} has {found} values where the others have {expected}.",
-            line=line,
-            found=found,
-            expected=expected,
-        )
-    )
-
-
-def _is_aside(cell: str) -> bool:
-    return is_comment(cell) or bool(_TOTAL.fullmatch(cell))
 
 
 def _strings(texts: list[str]) -> Array:

@@ -24,6 +24,7 @@ from eigenscope.files.layout import (
     find_separator,
     find_shape,
     is_comment,
+    misshapen,
     split_rows,
 )
 from eigenscope.files.reading import (
@@ -35,7 +36,7 @@ from eigenscope.files.reading import (
     require_memory,
 )
 from eigenscope.files.records import report_writing
-from eigenscope.files.rows import Collector, misshapen
+from eigenscope.files.rows import Collector
 from eigenscope.text import tr
 
 _SAMPLE_ROWS = 300
@@ -111,6 +112,7 @@ def collect(
         for start in range(0, len(rows), step):
             report(start / len(rows))
             collector.add_rows(rows[start : start + step])
+        collector.drop_totals()
         return collector, {"sheet": name, "sheets": names}
     require_memory(path.stat().st_size // 2)
     with open_text(path, encoding) as stream:
@@ -136,6 +138,7 @@ def _collect_text(
         line, done, tail = line + text.count("\n"), done + len(text), text
     if not tail.endswith("\n") and len(last := tail.rsplit("\n", 3)[-3:]) == 3:
         _refuse_cut_row(list(split_rows(last, separator, line - 2)), collector)
+    collector.drop_totals()
     return collector
 
 
@@ -166,7 +169,7 @@ def _start(rows: Iterable[Row], separator: str | None, decimal: str | None) -> C
         sample.append(row)
         if not is_comment(row[1][0]):
             count, cells = count + 1, cells + len(row[1])
-        if count >= _SAMPLE_ROWS or (cells > _SAMPLE_CELLS and count >= 20):
+        if count >= _SAMPLE_ROWS or (cells > _SAMPLE_CELLS and count >= 6):
             break
     collector = Collector(find_shape(sample, separator), separator, decimal)
     data = [row for row in sample if row[0] >= collector.shape.first_line]
