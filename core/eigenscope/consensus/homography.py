@@ -172,7 +172,7 @@ class HomographyShape(Shape[Homography]):
 
 
 def too_few_places(places: int) -> str:
-    return tr("The matches agree at only {count} distinct places, as chance would.", count=places)
+    return tr("Too few distinct places agree ({count}) to rule out chance.", count=places)
 
 
 @kernel

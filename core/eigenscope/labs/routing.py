@@ -1,7 +1,7 @@
 """Which lab a newly opened input suits."""
 
 from eigenscope.files.columns import find_name
-from eigenscope.files.kinds import kind_of
+from eigenscope.files.kinds import IMAGE_SUFFIXES, kind_of
 from eigenscope.files.table import Table
 from eigenscope.labs import get_lab
 from eigenscope.labs.inputs import load_table
@@ -13,11 +13,13 @@ _FEWEST_IN_A_SCAN = 1000
 def suitable_lab(input: Input, current: str) -> str:
     """The current lab where that makes sense. A table is read, into the cache, to tell."""
     reads = get_lab(current).reads
+    if sum(path.suffix.lower() in IMAGE_SUFFIXES for path in input.paths) > 1:
+        return "match"  # whose true homography may come first, with no suffix
     kind = kind_of(input.paths[0]) if input.paths else "table"
     if kind == "faces":
         return "faces"
     if kind == "image":
-        return "match" if len(input.paths) > 1 or current == "match" else "image"
+        return "match" if current == "match" else "image"
     if kind == "cloud":
         return current if reads == "cloud" else "curvature"
     table = load_table(input)

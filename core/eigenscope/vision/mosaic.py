@@ -43,7 +43,7 @@ def combine(
     (first, in_first), (second, in_second) = (
         warp(photo, matrix, shape) for photo, matrix in zip(photos, matrices, strict=True)
     )
-    first, second = alike(first, second)
+    first, second = _alike(first, second)
     overlap = cv2.bitwise_and(in_first, in_second)
     if style == "blend":
         mixed = cv2.addWeighted(first, 0.5, second, 0.5, 0)
@@ -62,7 +62,13 @@ def stitch(first: Array, second: Array, matrix: Floats) -> Array:
     return combine((first, second), (placed @ matrix, placed), shape, "stitch")[0]
 
 
-def alike(*photos: Array) -> list[Array]:
+def rgba(photo: Array) -> Array:
+    """An opaque uint8 copy (h, w, 4)."""
+    pixels = (photo >> 8).astype(np.uint8) if photo.dtype == np.uint16 else photo
+    return cv2.cvtColor(pixels, cv2.COLOR_GRAY2RGBA if photo.ndim == 2 else cv2.COLOR_RGB2RGBA)
+
+
+def _alike(*photos: Array) -> list[Array]:
     """The photos in colour if any is, and in 16 bits if any is."""
     if any(photo.ndim == 3 for photo in photos):
         photos = tuple(p if p.ndim == 3 else cv2.cvtColor(p, cv2.COLOR_GRAY2RGB) for p in photos)

@@ -22,6 +22,7 @@ from eigenscope.vision.features import Features
 FEWEST_PLACES = 10
 _CELL = 8  # pixels of the picture that SIFT saw
 _LEAST_THRESHOLD = 1.0  # the same; even in a copy, keypoints of coarse octaves stray this far
+_MOST_THRESHOLD = 12.0  # the same; beyond it, residuals are parallax and not noise
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,12 +59,15 @@ def verify(first: Features, second: Features, matches: Matches, search: Search) 
     failed = Verdict(src, dst, np.zeros(len(src), np.bool_), _too_few(first, second, len(voters)))
     if len(voters) < 4:
         return failed
+    widest = _MOST_THRESHOLD * second.pixel
     try:
         fit = find_homography(src, dst, search, voters)
+        if search.threshold is None and fit.threshold > widest and not fit.reason:
+            fit = find_homography(src, dst, replace(search, threshold=widest), voters)
     except NoModelError as error:
         return replace(failed, reason=failed.reason or str(error))
 
-    threshold = search.threshold or max(fit.threshold, _LEAST_THRESHOLD * second.pixel)
+    threshold = search.threshold or min(max(fit.threshold, _LEAST_THRESHOLD * second.pixel), widest)
     model = fit.model
     if search.threshold is None and not fit.reason:
         # Keypoints err with longer tails than the Gaussian that set the threshold.
@@ -97,5 +101,5 @@ def _too_few(first: Features, second: Features, distinct: int) -> str:
     if not len(second):
         return tr("The second image has no keypoints: it is blank or too small.")
     if distinct < FEWEST_PLACES:
-        return tr("Only {count} distinct matches pass the ratio test.", count=distinct)
+        return tr("Too few distinct matches pass the ratio test ({count}).", count=distinct)
     return ""

@@ -33,7 +33,7 @@ class MatchesPage(PairPage):
 
     def draw(self, result: MatchResult) -> None:
         self._result, colors = result, theme()
-        inliers = result.verdict.inliers & (result.homography is not None)
+        inliers = result.inliers
         count = int(inliers.sum())
         swatches = [
             Swatch(tr("Inliers: {count:,}", count=count), colors.inlier),
@@ -51,7 +51,7 @@ class MatchesPage(PairPage):
         self.legend.set_swatches(swatches)
         self.ratios.draw(result)
         self.spectrum.set_shares(result.basis.shares, result.components)
-        self.spectrum.cut.setBounds((2.5, len(result.basis.shares) + 0.5))
+        self.spectrum.cut.setBounds((2.5, self.spectrum.cut.maxRange[1]))
 
     def _pick(self, x: float, y: float) -> None:
         """A click on either end of a match explains it."""
@@ -83,13 +83,13 @@ class RatioPlot(Plot):
     def draw(self, result: MatchResult) -> None:
         ratios = result.matches.ratios
         matched = ratios[result.matches.pairs[:, 0]]
-        agreed = matched[result.verdict.inliers & (result.homography is not None)]
+        agreed = matched[result.inliers]
         for bars, own in (self.rejected, ratios), (self.outliers, matched), (self.inliers, agreed):
             bars.set_bins(_EDGES, np.sqrt(np.histogram(own, _EDGES)[0]))
         top = 1.08 * max(self.rejected.counts.max(), 1)
         counts = {int(float(f"{(share * top) ** 2:.1g}")) for share in (0, 0.3, 0.6, 0.85)}
         self.item.getAxis("left").setTicks([[(count**0.5, f"{count:,}") for count in counts]])
-        self.box.setRange(xRange=(0, 1.02), yRange=(0, top), padding=0)
+        self.box.setRange(xRange=(-0.02, 1.04), yRange=(0, top), padding=0)
         self.cut.show_value(result.matches.ratio)
         label = tr("Rejected: {count:,}", count=len(ratios) - len(matched))
         self.set_legend([Swatch(label, theme().neutral)])

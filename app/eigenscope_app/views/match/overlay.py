@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QVBoxLayout, QWidget
 from eigenscope.arrays import Floats
 from eigenscope.labs.match.result import MatchResult
 from eigenscope.text import tr
-from eigenscope.vision.mosaic import Style, canvas, combine
+from eigenscope.vision.mosaic import Style, canvas, combine, rgba
 from eigenscope.vision.warps import local_slopes
 from eigenscope_app.widgets.image_pane import ImagePane, Patch, Pyramid
 from eigenscope_app.widgets.toolstrip import ToolStrip
@@ -51,10 +51,9 @@ class OverlayPage(QWidget):
             small = [_level(p, to_patch @ m) for p, m in zip(pyramids, matrices, strict=True)]
             (first, one), (second, two) = small
             pixels, mask = combine((first.pixels, second.pixels), (one, two), size, style)
-            pixels = np.atleast_3d(pixels >> 8 if pixels.dtype == np.uint16 else pixels)
-            rgba = np.empty((*size, 4), np.uint8)
-            rgba[..., :3], rgba[..., 3] = pixels, mask
-            return Patch(rgba, left, top, shrink)
+            pixels = rgba(pixels)
+            pixels[..., 3] = mask
+            return Patch(pixels, left, top, shrink)
 
         self.pane.set_title(tr("The first photo, warped onto the second"))
         self.pane.set_source(source, shape)

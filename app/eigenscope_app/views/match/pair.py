@@ -17,10 +17,10 @@ from eigenscope.vision.warps import corners, outline
 from eigenscope_app.theme import theme
 from eigenscope_app.widgets.image_pane import Camera, ImagePane, title_height
 from eigenscope_app.widgets.legend import Legend
-from eigenscope_app.widgets.plot import pen
+from eigenscope_app.widgets.plot import brush, pen
 
 _MOST_LINES = 90  # of the matches in sight; more would hide the photos. Every match has its dots.
-_SHADOW = "#000000"
+_VEIL = 0.3  # over the photos, so that the marks stand out
 
 
 class Selection(QObject):
@@ -53,7 +53,7 @@ class Marks(NamedTuple):
 
     points: Floats
     color: str
-    size: float = 4
+    size: float = 5
     width: float = 1
 
 
@@ -89,6 +89,7 @@ class PairPane(ImagePane):
 
     def _paint(self, painter: QPainter, scale: float) -> None:
         seen = self.to_widget().inverted()[0].mapRect(self.picture_rect())
+        painter.fillRect(seen, brush(theme().canvas, _VEIL))
         middle, half = (seen.center().x(), seen.center().y()), (seen.width() / 2, seen.height() / 2)
         in_sight = [(np.abs(marks.points - middle) <= half).all(axis=-1) for marks in self.marks]
         lines = [
@@ -97,7 +98,7 @@ class PairPane(ImagePane):
         ]
         step = 1 + sum(map(len, lines)) // _MOST_LINES
         for marks, visible, own in zip(self.marks, in_sight, lines, strict=True):
-            painter.setPen(pen(marks.color, marks.width, alpha=0.8))
+            painter.setPen(pen(marks.color, marks.width, alpha=0.9))
             ends = own[:: step if marks.width == 1 else 1].reshape(-1, 2)
             if len(ends):
                 painter.drawPath(pg.arrayToQPath(*ends.T, connect="pairs"))
@@ -105,8 +106,9 @@ class PairPane(ImagePane):
         for shape in self.outlines:
             if len(shape.points):
                 path = pg.arrayToQPath(*np.vstack([shape.points, shape.points[:1]]).T)
-                painter.strokePath(path, pen(_SHADOW, 4, alpha=0.35))
-                painter.strokePath(path, pen(shape.color, 2.5, shape.dash))
+                if not shape.dash:  # a dashed one often lies on another
+                    painter.strokePath(path, pen(theme().canvas, 5, alpha=0.8))
+                painter.strokePath(path, pen(shape.color, 1.5 if shape.dash else 3, shape.dash))
 
 
 class PairPage(QWidget):
@@ -123,11 +125,13 @@ class PairPage(QWidget):
 
 
 def paint_dots(painter: QPainter, points: Floats, color: str, size: float) -> None:
-    """Dots with a dark rim, which show on any photo. A crowd gets plain squares, which are fast."""
+    """Dots with a rim, which show on any photo. A crowd gets plain squares, which are fast."""
     x, y = points.T.copy()
     crowd = len(x) > 1200
     for style in (
-        [pen(color, 0.6 * size)] if crowd else [pen(_SHADOW, size + 2, alpha=0.5), pen(color, size)]
+        [pen(color, 0.6 * size)]
+        if crowd
+        else [pen(theme().canvas, size + 2, alpha=0.9), pen(color, size)]
     ):
         style.setCapStyle(Qt.PenCapStyle.SquareCap if crowd else Qt.PenCapStyle.RoundCap)
         painter.setPen(style)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+import cv2
 import numpy as np
 
 from eigenscope.arrays import Array, Floats, Mask
@@ -15,11 +16,12 @@ from eigenscope.labs.memo import stage
 from eigenscope.labs.setup import Input
 from eigenscope.text import tr
 from eigenscope.vision.features import Features, resize
-from eigenscope.vision.mosaic import alike
+from eigenscope.vision.mosaic import rgba
 from eigenscope.vision.warps import Change, change_photo, shift
 
 _CORRECT_WITHIN = 3.0  # pixels of the picture that SIFT saw
 _SHEET_SIDE = 1400
+_SATURATION = 0.45
 _WIDEST = 4.5  # the aspect of a sheet beyond which the photos are stacked
 
 
@@ -34,7 +36,7 @@ class Photos:
 class Sheet:
     """Both photos at one height, side by side; or at one width, stacked."""
 
-    pixels: Array  # RGBA
+    pixels: Array  # RGBA, in muted colours that leave the strong ones to marks
     places: tuple[Homography, Homography]  # from each photo onto the sheet
 
 
@@ -83,10 +85,15 @@ def side_by_side(first: Array, second: Array) -> Sheet:
     pixels = np.zeros((side, start + small[1].shape[along], 4), np.uint8)
     pixels = pixels.swapaxes(0, 1).copy() if stacked else pixels
     places = []
-    for offset, photo, back in zip((0, start), alike(*small), backs, strict=True):
+    for offset, photo, back in zip((0, start), small, backs, strict=True):
         x, y = (0, offset) if stacked else (offset, 0)
         part = pixels[y : y + photo.shape[0], x : x + photo.shape[1]]
-        part[..., :3] = np.atleast_3d(photo >> 8 if photo.dtype == np.uint16 else photo)
-        part[..., 3] = 255
+        part[:] = _muted(photo)
         places.append(Homography(shift(x, y) @ np.linalg.inv(back)))
     return Sheet(pixels, (places[0], places[1]))
+
+
+def _muted(photo: Array) -> Array:
+    pixels = rgba(photo)
+    grey = cv2.cvtColor(cv2.cvtColor(pixels, cv2.COLOR_RGBA2GRAY), cv2.COLOR_GRAY2RGBA)
+    return cv2.addWeighted(pixels, _SATURATION, grey, 1 - _SATURATION, 0)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from eigenscope.arrays import Array, Floats, Mask
+from eigenscope.arrays import Array, Mask
 from eigenscope.consensus.homography import Homography
 from eigenscope.files.homography import write_homography
 from eigenscope.files.image import write_image
@@ -36,6 +36,11 @@ class MatchResult(Result):
     def homography(self) -> Homography | None:
         return None if self.no_model else self.verdict.candidate
 
+    @property
+    def inliers(self) -> Mask:
+        """Of the matches; none if there is no homography."""
+        return self.verdict.inliers & (self.homography is not None)
+
     def exports(self) -> tuple[Export, ...]:
         matches = Export("matches", tr("Matches"), (".csv",), self._write_matches)
         if self.homography is None:
@@ -65,10 +70,10 @@ class MatchResult(Result):
 
     def _write_matches(self, path: Path) -> None:
         src, dst = self.verdict.src, self.verdict.dst
-        columns: dict[str, Floats | Array] = dict(zip(("x1", "y1"), src.T, strict=True))
+        columns: dict[str, Array] = dict(zip(("x1", "y1"), src.T, strict=True))
         columns |= zip(("x2", "y2"), dst.T, strict=True)
         columns["ratio"] = self.matches.ratios[self.matches.pairs[:, 0]]
-        columns["inlier"] = (self.verdict.inliers & (self.homography is not None)).astype(int)
+        columns["inlier"] = self.inliers.astype(int)
         if self.homography is not None:
             columns["error"] = self.homography.distances(src, dst)
         if self.correct is not None:

@@ -1,4 +1,4 @@
-"""The match lab's stages. Which keypoints are used depends on the photos alone, never on a slider."""
+"""The match lab's stages. The keypoints depend on the photos alone, never on a slider."""
 
 import math
 import time
@@ -35,7 +35,7 @@ features_of = stage(detect)
 
 @dataclass
 class _Rescue:
-    """The simulation for a pair of photos. A run must know whether it is done before asking for it."""
+    """The simulation for a pair of photos, which a run may find done, do, or put off."""
 
     plain: Verdict
     pending: bool
@@ -130,7 +130,7 @@ def _figures(result: MatchResult, seconds: float) -> tuple[Figure, ...]:
     verdict, found, truth = result.verdict, result.homography, result.truth
     figures = [
         Figure("matches", tr("Matches"), len(verdict.src), lead=True),
-        Figure("inliers", tr("Inliers"), int(verdict.inliers.sum()), lead=True),
+        Figure("inliers", tr("Inliers"), int(result.inliers.sum()), lead=True),
     ]
     if truth is not None and result.correct is not None:
         error = found and corner_error(found, truth, result.photos[0].shape)

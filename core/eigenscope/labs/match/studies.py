@@ -2,10 +2,11 @@
 
 import math
 import time
+from functools import partial
 from typing import NamedTuple
 
 from eigenscope import tasks
-from eigenscope.consensus.homography import Homography
+from eigenscope.arrays import Array
 from eigenscope.labs.match import MatchParams
 from eigenscope.labs.match.photos import correct
 from eigenscope.labs.match.stages import load
@@ -40,28 +41,25 @@ def published_comparison(setup: Setup[MatchParams]) -> Report:
     trials: list[_Trial] = []
     for done, (kind, amount) in enumerate(changes):
         tasks.progress(tr("Matching changed copies"), done / len(changes))
-        change = Change(**{kind: amount})
-
-        def attempt(change: Change = change) -> list[tuple[int, int, float, float]]:
-            second, truth = detect(change_photo(photo, change)), change.homography(photo.shape)
-            return [_measure(first, second, truth, dimensions) for dimensions in _DIMENSIONS]
-
-        trials += [_Trial(kind, amount, *outcome) for outcome in tasks.quietly(attempt)]
-        tasks.preview(lambda: _report(trials))
+        trials += tasks.quietly(partial(_try_both, photo, first, kind, amount))
+        tasks.preview(partial(_report, trials))
     return _report(trials)
 
 
-def _measure(
-    first: Features, second: Features, truth: Homography, dimensions: int
-) -> tuple[int, int, float, float]:
-    seconds = math.inf
-    for _ in range(2):  # the first time may include compiling
-        start = time.perf_counter()
-        pairs = match_descriptors(first.descriptors, second.descriptors, dimensions, RATIO).pairs
-        seconds = min(seconds, time.perf_counter() - start)
-    right = correct(truth, first.points[pairs[:, 0]], second.points[pairs[:, 1]], second)
-    share = 100 * float(right.mean()) if len(pairs) else math.nan
-    return dimensions, len(pairs), share, 1000 * seconds
+def _try_both(photo: Array, first: Features, kind: str, amount: float) -> list[_Trial]:
+    change = Change(**{kind: amount})
+    second, truth = detect(change_photo(photo, change)), change.homography(photo.shape)
+    trials = []
+    for count in _DIMENSIONS:
+        seconds = math.inf
+        for _ in range(2):  # the first time may include compiling
+            start = time.perf_counter()
+            pairs = match_descriptors(first.descriptors, second.descriptors, count, RATIO).pairs
+            seconds = min(seconds, time.perf_counter() - start)
+        right = correct(truth, first.points[pairs[:, 0]], second.points[pairs[:, 1]], second)
+        share = 100 * float(right.mean()) if len(pairs) else math.nan
+        trials.append(_Trial(kind, amount, count, len(pairs), share, 1000 * seconds))
+    return trials
 
 
 def _report(trials: list[_Trial]) -> Report:
