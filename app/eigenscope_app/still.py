@@ -1,11 +1,12 @@
 """Drawing a result with no display, by the same view that the window uses."""
 
 import os
+import sys
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QSize, Qt, qInstallMessageHandler
 from PySide6.QtWidgets import QApplication
 
 from eigenscope.labs.result import Export, Result
@@ -48,6 +49,7 @@ def picture_exports(
     """The main figure, and whatever else the lab's view writes."""
     if QApplication.instance() is None:
         os.environ["QT_QPA_PLATFORM"] = "offscreen"
+        qInstallMessageHandler(_unless_about_offscreen)
         apply_theme(QApplication([]), dark=False)
     view = make_view(setup.lab, StillHost(setup))
     view.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
@@ -59,3 +61,8 @@ def picture_exports(
     QApplication.processEvents()
     figure = Export("figure", "", (".png",), partial(save_figure, view, FIGURE_SIZE))
     return (figure, *view.exports(result))
+
+
+def _unless_about_offscreen(kind: object, context: object, message: str) -> None:
+    if not message.startswith("This plugin does not support"):
+        print(message, file=sys.stderr)

@@ -1,4 +1,4 @@
-"""Large inputs for each lab, written to a folder. They are generated, and nothing was tuned on them."""
+"""Large inputs for each lab, written to a folder."""
 
 import numpy as np
 from PIL import Image

@@ -47,7 +47,7 @@ def report():
         driver.close()
     row = ["Memory, MB", *(size // 2**20 for size in memory.values())]
     yield from table(["Slider moves", *(f"{moves:,}" for moves in memory)], [row])
-    yield f"\nLeft alone for five seconds, the window then used {used * 1000:.0f} ms of processor time."
+    yield f"\nLeft alone for 5 s, the window used {used * 1000:.0f} ms of processor time."
 
 
 def _rest(seconds):

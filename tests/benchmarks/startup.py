@@ -110,7 +110,7 @@ def _first_line(script, **variables):
 
 
 def _peak(*arguments):
-    """Megabytes. A small go-between starts it, since a child's count begins at its parent's size."""
+    """Megabytes. A small go-between starts it: a child's count begins at its parent's size."""
     go_between = (
         "import resource, subprocess, sys;"
         "subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL);"

@@ -199,6 +199,7 @@ def test_threads_change_nothing(set_threads):
         (np.ones((50, 3)), {}, "6 distinct points are needed, not 1"),
         (np.empty((0, 3)), {}, "not 0"),
         (np.ones((50, 2)), {}, "shape"),
+        (sphere(50) * 1e-200, {}, "change their unit"),
         (sphere(50), {"radius": -1}, "radius"),
         (sphere(50), {"neighbors": 3}, "neighbors"),
         (sphere(50), {"radius": 1, "neighbors": 9}, "not both"),

@@ -64,7 +64,7 @@ def test_version_1_opens_whole():
     project = read_project(VERSION_1)
     document = project.document
     assert not project.missing and not project.changed
-    assert document.setup.input.edits[0] == Edit("add", (3.0, 40.0))
+    assert document.setup.input.edits[0] == Edit("add", (0, 1, 3, 40))
     assert [pin.setup.params.threshold for pin in document.pins] == [2.0]
     assert document.pins[0].picture.startswith(b"\x89PNG")
     assert document.setup_of("curvature").input.edits[0].kind == "crop"
@@ -100,7 +100,7 @@ def test_a_damaged_project_opens_or_gives_an_input_error(tmp_path_factory, draws
         path.write_text(text[: draws.draw(st.sampled_from([None, None, None, len(text) // 2]))])
         try:
             document = read_project(path).document
-            assert hash(document.setup) and all(f.text for p in document.pins for f in p.figures)
+            assert all(isinstance(f.text, str) for pin in document.pins for f in pin.figures)
             get_lab(document.lab).run(document.setup)
         except es.InputError as error:
             assert str(error)

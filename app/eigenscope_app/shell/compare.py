@@ -21,7 +21,7 @@ from eigenscope_app.widgets.drop_down import DropDown
 from eigenscope_app.widgets.rows import listing_rows, selectable_label
 from eigenscope_app.widgets.toolstrip import set_options
 
-_SNAPSHOT = QSize(800, 600)
+_SNAPSHOT = QSize(640, 480)
 
 
 class _Snapshot(QWidget):
@@ -143,10 +143,10 @@ def _spelled(spec: Spec, value: Any) -> str:
 def _figures(pin: Pin, result: Result) -> Listing:
     pinned = {figure.key: figure for figure in pin.figures}
     rows = []
-    for now in result.figures:
+    for now in sorted(result.figures, key=lambda figure: not figure.lead):
         old = pinned.get(now.key, Figure("", "", None))
         change = None if old.number is None or now.number is None else now.number - old.number
-        if not now.timing:
+        if not now.timing and (old.number, now.number) != (None, None):
             title = Column("", now.label, now.unit).title
-            rows.append((title, old.value, now.value, change))
+            rows.append((title, old.value, now.value, change or None))
     return Listing("comparison", tr("Figures"), _COLUMNS, rows)

@@ -1,6 +1,6 @@
 """The docks, and where they stand by default."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QDockWidget, QMainWindow, QWidget
 
 from eigenscope.text import tr
@@ -51,10 +51,13 @@ class Docks:
         was_hidden = dock.isHidden()
         dock.show()
         dock.raise_()
-        if was_hidden and panel in (self.sweep, self.study):
-            self._window.resizeDocks(
-                [dock], [self._window.height() * 2 // 5], Qt.Orientation.Vertical
-            )
+        if was_hidden and panel in (self.compare, self.sweep):
+            width = max(dock.width(), self._window.width() * 27 // 100)
+            self._window.resizeDocks([dock], [width], Qt.Orientation.Horizontal)
+        elif was_hidden and panel is self.study and dock.isFloating():
+            centre = self._window.centralWidget()
+            dock.resize(min(1100, max(760, centre.width() - 40)), min(560, centre.height() - 100))
+            dock.move(centre.mapToGlobal(QPoint(20, centre.height() - dock.height() - 20)))
 
     def reset(self) -> None:
         window, areas = self._window, Qt.DockWidgetArea
@@ -64,8 +67,8 @@ class Docks:
         for area, panels in (
             (areas.RightDockWidgetArea, [self.parameters]),
             (areas.RightDockWidgetArea, [self.results, self.data]),
-            (areas.LeftDockWidgetArea, [self.lesson, self.compare]),
-            (areas.BottomDockWidgetArea, [self.sweep, self.study]),
+            (areas.LeftDockWidgetArea, [self.lesson, self.compare, self.sweep]),
+            (areas.BottomDockWidgetArea, [self.study]),
         ):
             first = self.all[panels[0]]
             window.addDockWidget(area, first, Qt.Orientation.Vertical)
@@ -75,6 +78,7 @@ class Docks:
         shown += [self.lesson] if window.width() >= _ROOMY_WIDTH else []
         for panel, dock in self.all.items():
             dock.setVisible(panel in shown)
+        self.all[self.study].setFloating(True)  # docked, its wide charts would crush the picture
         self.all[self.results].raise_()
         width = max(self.parameters.minimumWidth(), round(window.width() * 0.25 - 10))
         sides = [self.all[self.parameters], self.all[self.lesson]]

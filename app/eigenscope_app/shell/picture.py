@@ -7,6 +7,8 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
+from eigenscope.errors import InputError
+from eigenscope.labs.project import MISSHAPEN
 from eigenscope.text import tr
 from eigenscope_app.figures import tell_children
 from eigenscope_app.shell.workspace import Workspace
@@ -127,7 +129,11 @@ class Picture(QWidget):
 
     def _restore_pending(self) -> None:
         if (state := self._pending.pop(self.workspace.document.lab, None)) is not None:
-            self.view.restore(state)
+            try:
+                self.view.restore(state)
+            except MISSHAPEN:
+                problem = InputError(tr("The saved view is damaged and was left out."))
+                self.workspace.workers.failed.emit(problem)
 
     def _narrate(self) -> None:
         if self.workspace.outcome is None:

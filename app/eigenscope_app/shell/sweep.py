@@ -33,7 +33,8 @@ class _Axis:
         self._row = QHBoxLayout(self.range)
         self._row.setContentsMargins(0, 0, 0, 0)
         self._row.addWidget(plain_label("–", "muted"))
-        self._row.addWidget(plain_label(tr("steps"), "muted"))
+        self._row.addStretch()
+        self._row.addWidget(plain_label(tr("Steps"), "muted"))
         self._row.addWidget(self.steps)
 
     @property
@@ -99,19 +100,12 @@ class SweepPanel(Panel):
         form.addWidget(self._seeds, 5, 1)
         form.addWidget(self._run, 5, 2)
         form.addWidget(self._remark, 6, 0, 1, 3)
-        form.setRowStretch(7, 1)
         form.setColumnStretch(2, 1)
-        controls = QWidget()
-        controls.setLayout(form)
-        form.setContentsMargins(0, 0, 6, 0)
-        controls.setFixedWidth(self.fontMetrics().height() * 19)
         self.figure = QWidget()
         self._plot_column = QVBoxLayout(self.figure)
         self._plot_column.setContentsMargins(0, 0, 0, 0)
-        row_layout = QHBoxLayout()
-        row_layout.addWidget(controls)
-        row_layout.addWidget(self.figure, 1)
-        self.column.addLayout(row_layout)
+        self.column.addLayout(form)
+        self.column.addWidget(self.figure, 1)
         workspace.workers.changed.connect(self._label_button)
         self._label_button()
 
@@ -129,6 +123,8 @@ class SweepPanel(Panel):
         labels = {spec.name: spec.label for spec in usable if spec.name not in result.unused}
         source = (setup.lab, setup.input.source)
         if source != self._source:
+            for menu in self._figures, *(axis.menu for axis in self._axes):
+                set_options(menu, {})
             self.workspace.workers.cancel("sweep")
             self._show(None)
         for axis, offered in zip(self._axes, (labels, {"": tr("nothing")} | labels), strict=True):
@@ -139,7 +135,8 @@ class SweepPanel(Panel):
         self._source = source
         self._seeds.setEnabled("seed" in declared and "seed" not in result.unused)
         if self.sweep is None:
-            numeric = (f for f in result.figures if f.number is not None)
+            ranked = sorted(result.figures, key=lambda figure: not figure.lead)
+            numeric = (figure for figure in ranked if figure.number is not None)
             set_options(self._figures, {figure.key: figure.label for figure in numeric})
             self._remark.setText(tr("Run it, then click the plot to apply a setting."))
         else:
@@ -184,6 +181,7 @@ class SweepPanel(Panel):
             from eigenscope_app.widgets.sweep_plot import SweepPlot
 
             self.plot = SweepPlot()
+            self.plot.setMinimumHeight(240)
             self.plot.picked.connect(lambda values: self.workspace.set_params(**values))
             self._plot_column.addWidget(self.plot)
         if self.plot is not None:

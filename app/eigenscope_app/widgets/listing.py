@@ -100,7 +100,10 @@ class _Table(QTableView):
         rows = len(self.cells.listing.rows)
         bar = self.verticalScrollBar().sizeHint().width()
         spare = self.width() - sum(self._widths) - (bar if rows > self._most_rows else 0)
-        for column, width in enumerate(self._widths):
+        widths = list(self._widths)
+        if rows and isinstance(self.cells.listing.rows[0][0], str) and 0 < -spare < widths[0] / 2:
+            widths[0], spare = widths[0] + spare, 0  # names cut short beat numbers out of sight
+        for column, width in enumerate(widths):
             self.setColumnWidth(column, width + max(0, spare) // len(self._widths))
         height = min(rows, self._most_rows) * self.verticalHeader().defaultSectionSize()
         height += self.horizontalHeader().sizeHint().height() + (bar if spare < 0 else 0)

@@ -39,7 +39,7 @@ class _Axis(pg.AxisItem):
         return [(1.0, [tick for tick in ticks if low <= tick <= high])]
 
     def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
-        """Survey coordinates keep their digits, where pyqtgraph would print 5.4e+06 at every tick."""
+        """Survey coordinates keep their digits, instead of reading 5.4e+06 at every tick."""
         if self.logMode:
             return [f"{10**value:,.6g}" for value in values]
         largest = max([abs(value) for value in values] + [spacing])

@@ -14,7 +14,7 @@ from eigenscope_app.widgets.chart import ChartPlot
 from eigenscope_app.widgets.colors import ColorScale
 from eigenscope_app.widgets.legend import ColorBar
 
-_MOST_TICKS = 8
+_MOST_TICKS = {"bottom": 4, "left": 8}
 
 
 class SweepPlot(ChartPlot):
@@ -56,7 +56,7 @@ class SweepPlot(ChartPlot):
             swept = sweep.axes[spec.name]
             places = (np.log10(x) if log else x) if to_scale else range(len(swept))
             self.places[spec.name] = dict(zip(places, swept, strict=True))
-            self.item.getAxis(side).setTicks(None if to_scale else [_ticks(spec, swept)])
+            self.item.getAxis(side).setTicks(None if to_scale else [_ticks(spec, swept, side)])
 
     def _pick(self, event: Any) -> None:
         point = self.box.mapSceneToView(event.scenePos())
@@ -68,6 +68,8 @@ class SweepPlot(ChartPlot):
             self.picked.emit(values)
 
 
-def _ticks(spec: Spec, values: tuple[Any, ...]) -> list[tuple[int, str]]:
-    labelled = [(i, spec.choices.get(v) or format_value(v, ".4g")) for i, v in enumerate(values)]
-    return labelled[:: -(-len(values) // _MOST_TICKS)]
+def _ticks(spec: Spec, values: tuple[Any, ...], side: str) -> list[tuple[int, str]]:
+    if spec.choices:  # the short names, since every one must fit
+        return list(enumerate(map(str, values)))
+    labelled = list(enumerate(map(format_value, values)))
+    return labelled[:: -(-len(values) // _MOST_TICKS[side])]

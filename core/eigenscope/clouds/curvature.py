@@ -21,8 +21,7 @@ from eigenscope.arrays import (
 )
 from eigenscope.clouds import scales
 from eigenscope.clouds.biquadratic import TERMS, read_biquadratic
-from eigenscope.clouds.neighbours import map_neighbours
-from eigenscope.clouds.orientation import orient, pick_links
+from eigenscope.clouds.orientation import orient
 from eigenscope.clouds.readings import diagonalise
 from eigenscope.clouds.survey import FEWEST, Distinct, Survey, distinct_points, survey
 from eigenscope.errors import InputError
@@ -171,8 +170,7 @@ def measure_some(
     wanted = np.zeros(len(scan.weights), bool)
     wanted[at] = True
     readings = scales.read_within(scan, radius, wanted)[at]
-    links = np.concatenate(map_neighbours(lambda _, __, found: pick_links(found), some.tree, 12))
-    sides = orient(some.tree.points, readings, scan.reach[at], links, viewpoint)
+    sides = orient(some.tree.points, readings, scan.reach[at], some.links, viewpoint)
     return _principal(replace(some, unit=scan.cloud.unit), readings, sides)
 
 

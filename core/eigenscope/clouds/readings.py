@@ -13,7 +13,7 @@ from eigenscope.kernels import kernel, simd_kernel
 
 # The columns of a reading. Lengths are in a `unit` near the spacing, so that float32 suffices.
 NORMAL, TENSOR, VARIATION, RADIUS, ERROR, WEIGHT, COST, COLUMNS = 0, 3, 9, 10, 11, 12, 13, 14
-_FARTHEST = 0.35  # a point farther off a patch than this share of its reach is not on it
+_FARTHEST = 0.35  # an outlier farther off a patch than this share of its reach is not on it
 _UNCLEAR = 0.1  # a reading with more surface variation than this may be of noise alone
 _GIVE_UP = 6.0  # a cost this many times the best shows that coarser scales are no use
 
@@ -65,7 +65,7 @@ def read_patches(
             best = readings[i, COST] if readings[i, WEIGHT] > 0 else cost
             off = abs(x * nx + y * ny + z * nz - w)
             outlying[i] = off > max(4.5 * patches[batch, fit.NOISE, b], 0.003)
-            if off > _FARTHEST or cost > _GIVE_UP * best:
+            if (outlying[i] and off > _FARTHEST) or cost > _GIVE_UP * best:
                 hopeful[i] = readings[i, WEIGHT] == 0 or readings[i, VARIATION] > _UNCLEAR
                 continue
             earlier, weight = (

@@ -104,7 +104,7 @@ class _Reader:
     def climb(self, degree: int, cost: Cost) -> None:
         """Read at scales √2 apart, each point from its own spacing until its cost rises."""
         reach, count = self.scan.reach, len(self.scan.reach)
-        size = _FIRST_CELL * sampled_quantile(reach, 0.1)
+        size = _FIRST_CELL * max(sampled_quantile(reach, 0.1), 1e-6)
         ladder, (begun, forgiven) = deque([self.raw, self.raw]), np.zeros((2, count), bool)
         while self.hopeful.any():
             tasks.progress(tr("Fitting patches"), 1 - np.sqrt(len(ladder[-1].points) / count))

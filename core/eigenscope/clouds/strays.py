@@ -8,7 +8,7 @@ judged by the nearest points that are not suspect.
 import numpy as np
 
 from eigenscope.arrays import Array, Floats, Mask
-from eigenscope.clouds.neighbours import map_neighbours
+from eigenscope.clouds.neighbours import map_neighbours, nearest
 from eigenscope.clouds.normals import fit_planes
 from eigenscope.clouds.survey import Distinct, sampled_quantile, survey
 from eigenscope.clouds.tree import build_tree
@@ -49,7 +49,7 @@ def find_strays(cloud: Distinct) -> tuple[Mask, Mask]:
         distances, reach = np.sqrt(np.vecdot(offsets, offsets)), planes.reach[jury]
         layers = heights / np.maximum(thickness[jury], reach / 100)
         hovers = (layers > _SURE) & (suspect[who, None] | (heights > distances / 2))
-        remote = (distances > 10 * reach) | ((reach > sparsest) & ~flat[jury])
+        remote = (distances > 3 * reach) | ((reach > sparsest) & ~flat[jury])
         strays[who] = (hovers | remote).sum(axis=1) > _JURY / 2
         doubtful[who] = (layers > _UNSURE).sum(axis=1) > _JURY / 3
         apart[who] = distances[:, -1]
@@ -62,6 +62,12 @@ def find_strays(cloud: Distinct) -> tuple[Mask, Mask]:
 
 
 def _form_a_surface(points: Floats, apart: Floats) -> Mask:
-    """Which lie on a plane or a line with others that are nearer than the rest of the cloud."""
-    planes = fit_planes(build_tree(points), 8)
-    return ~(planes.variation > _FLAT) & (planes.reach < apart)
+    """Which lie among planes or lines made of others, nearer than the rest of the cloud.
+
+    Of points adrift in a volume, few line up with their neighbours by chance.
+    """
+    tree = build_tree(points)
+    planes = fit_planes(tree, 8)
+    aligned = ~(planes.variation > 0.02)
+    in_company = aligned[nearest(tree, 40)[1]].mean(axis=1) > 0.3
+    return in_company & ~(planes.variation > 0.05) & (planes.reach < 2 * apart)

@@ -37,6 +37,11 @@ class Distinct:
         places[self.copies[0]] = places[self.copies[1]]
         return places
 
+    @cached_property
+    def links(self) -> Array:
+        """A few neighbours of each point, for orienting normals where there is no survey."""
+        return np.concatenate(map_neighbours(lambda _, __, found: pick_links(found), self.tree, 12))
+
 
 @dataclass(frozen=True)
 class Survey:
@@ -68,6 +73,8 @@ def distinct_points(points: Floats) -> Distinct:
     _require_enough(len(rows))
     steps = np.linspace(1, len(rows) - 1, 999).astype(int)
     unit = float(np.median(abs(tree.points[steps] - tree.points[steps - 1]).max(axis=1)))
+    if not 1e-32 < unit < 1e32:  # beyond these, float32 results and squared areas overflow
+        raise InputError(tr("The points are {spacing:.1e} apart; change their unit.", spacing=unit))
     return Distinct(tree, rows, copies, len(points), unit)
 
 

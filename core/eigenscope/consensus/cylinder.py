@@ -13,6 +13,10 @@ from eigenscope.consensus.shape import Frame
 from eigenscope.consensus.sphere import RoundShape
 from eigenscope.kernels import simd_kernel
 
+_HEIGHTS = (np.arange(48) + 0.5) / 48
+_TURNS = np.sqrt(1 - _HEIGHTS**2) * np.exp(2.39996j * np.arange(48))  # the golden angle
+_HEMISPHERE = np.column_stack([_TURNS.real, _TURNS.imag, _HEIGHTS])
+
 
 @dataclass(frozen=True, eq=False)
 class Cylinder:
@@ -71,7 +75,30 @@ class CylinderShape(RoundShape[Cylinder]):
         return Cylinder(axis, point, float(model[6] * frame.scale))
 
 
-CYLINDER = CylinderShape()
+class SparseCylinderShape(CylinderShape):
+    """For points too sparse to have normals. Five fix a cylinder, but by no short formula."""
+
+    sample_size = 5
+
+    def solve(self, columns: Floats, samples: Indices) -> Floats:
+        """Of many axes, the one along which three points' circle comes closest to the other two."""
+        points = columns[:3, samples].transpose(1, 2, 0)
+        # A chord is close to the axis of a slender cylinder, where an even spread is too coarse.
+        chords = points[:, 3:] - points[:, 1:3] + (0, 0, 1e-30)
+        chords /= np.linalg.norm(chords, axis=2, keepdims=True)
+        spread = np.broadcast_to(_HEMISPHERE, (len(points), *_HEMISPHERE.shape))
+        axes = square_axes(np.concatenate([spread, chords], axis=1))
+        flat = np.einsum("kai,kpi->pka", axes[:, :, 0] + 1j * axes[:, :, 1], points - points[:, :1])
+        a, b = flat[1:3]
+        cross = (a.conj() * b).imag
+        centers = 1j * (a * abs(b) ** 2 - b * abs(a) ** 2) / np.where(cross, 2 * cross, np.nan)
+        misses = np.abs(np.abs(flat[3:] - centers) - np.abs(centers)).sum(axis=0)
+        best = np.arange(len(points)), np.nan_to_num(misses, nan=np.inf).argmin(axis=1)
+        center, (right, up, axis) = centers[best][:, None], axes[best].swapaxes(0, 1)
+        return np.hstack([points[:, 0] + center.real * right + center.imag * up, axis, abs(center)])
+
+
+CYLINDER, SPARSE_CYLINDER = CylinderShape(), SparseCylinderShape()
 
 
 @simd_kernel

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from eigenscope import tasks
+from eigenscope.arrays import as_count
 from eigenscope.errors import InputError
 from eigenscope.files.atomic import atomic_write
 from eigenscope.labs import NAMES, get_lab
@@ -20,6 +21,7 @@ from eigenscope.labs.setup import Edit, File, Input, Reading, Setup, files_in
 from eigenscope.text import tr
 
 VERSION = 1
+MISSHAPEN = (ValueError, TypeError, LookupError, AttributeError, OverflowError)  # from bad JSON
 _MOST_BYTES = 256 * 2**20
 
 
@@ -64,7 +66,7 @@ def read_project(path: Path, moved: Mapping[Path, Path] | None = None) -> Projec
     except InputError as error:
         message = tr("Cannot open the project {path}. {reason}", path=path.name, reason=error)
         raise InputError(message) from error
-    except (OSError, ValueError, TypeError, LookupError, AttributeError, RecursionError) as error:
+    except (OSError, RecursionError, *MISSHAPEN) as error:
         reason = tr("{key} is missing", key=error) if isinstance(error, KeyError) else error
         message = tr("{path} is damaged or not a project: {reason}.", path=path.name, reason=reason)
         raise InputError(message) from error
@@ -115,6 +117,26 @@ def _digest(file: File) -> str | None:
     return digest.hexdigest()
 
 
+def _figure(content: Mapping[str, Any]) -> Figure:
+    figure = Figure(**content)
+    _require_text(figure.key, figure.label, figure.unit, figure.text, f"{figure.number}")
+    return figure
+
+
+def _reading(content: Mapping[str, Any]) -> Reading:
+    reading = Reading(**content)
+    _require_text(*(reading.columns or ()), *reading.given("separator", "decimal", "encoding", "sheet").values())
+    if reading.mesh_points is not None:
+        as_count(reading.mesh_points, "mesh_points")
+    return reading
+
+
+def _require_text(*values: object) -> None:
+    for value in values:
+        if not isinstance(value, str):
+            raise TypeError(tr("{value!r} is not text", value=value))
+
+
 @dataclass
 class _Reader:
     folder: Path
@@ -136,7 +158,7 @@ class _Reader:
     def pin(self, content: Mapping[str, Any]) -> Pin:
         lab = get_lab(content["lab"])
         params = lab.params().changed(content["params"])
-        figures = tuple(Figure(**figure) for figure in content["figures"])
+        figures = tuple(map(_figure, content["figures"]))
         setup = Setup(lab.name, self.input(lab.name, content["input"]), params)
         return Pin(setup, figures, base64.b64decode(content["picture"]))
 
@@ -150,7 +172,7 @@ class _Reader:
             get_lab(lab).sample(sample).files if sample else (),
             files,
             None if text is None else str(text),
-            Reading(**content.get("reading", {})),
+            _reading(content.get("reading", {})),
             tuple(Edit(**edit) for edit in content.get("edits", ())),
         )
 

@@ -67,6 +67,7 @@ class Edit:
     values: tuple[float, ...] = ()
 
     def __post_init__(self) -> None:
+        object.__setattr__(self, "kind", str(self.kind))
         object.__setattr__(self, "values", tuple(map(float, self.values)))
 
 

@@ -55,7 +55,11 @@ def spaced(spec: Spec, low: float, high: float, count: int) -> tuple[Any, ...]:
     values = space(spec.check(low), spec.check(high), as_count(count, "count"))
     if spec.kind == "integer":
         return tuple(dict.fromkeys(round(value) for value in values))
-    return tuple(float(f"{value:.6g}") for value in values)
+    # The fewest digits that keep the steps even to the eye.
+    step = np.abs(np.diff(values) / np.maximum(np.abs(values[1:]), np.abs(values[:-1])).clip(1e-300))
+    digits = 2 - math.floor(math.log10(step.min(initial=1).clip(1e-13)))
+    rounded = (float(f"{value:.{digits}g}") for value in values[1:-1])
+    return tuple(dict.fromkeys((float(values[0]), *rounded, float(values[-1]))))
 
 
 def sweep(setup: Setup[Any], axes: Mapping[str, Sequence[Any]], seeds: int = 1) -> Sweep:

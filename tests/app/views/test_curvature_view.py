@@ -1,14 +1,14 @@
 import json
-import time
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
 import eigenscope as es
 from eigenscope.clouds import synthetic
 from eigenscope.clouds.region import inside
+from pointer import drag_on_plot, drag_on_widget
 
 LEFT = Qt.MouseButton.LeftButton
 
@@ -18,20 +18,6 @@ def torus(window, tmp_path):
     path = tmp_path / "torus.ply"
     es.write_cloud(path, es.Cloud(synthetic.torus(15_000, noise=0.001).points + synthetic.UTM))
     return window("curvature", path)
-
-
-def drag(driver, widget, start, end):
-    QTest.mousePress(widget, LEFT, pos=start)
-    for place in (start + end) / 2, end:
-        time.sleep(0.015)  # pyqtgraph drops moves that come faster than 100 a second
-        QTest.mouseMove(widget, place)
-    QTest.mouseRelease(widget, LEFT, pos=end)
-    driver.idle()
-
-
-def brush(driver, plot, *corners):
-    places = (plot.canvas.mapFromScene(plot.box.mapViewToScene(QPointF(*c))) for c in corners)
-    drag(driver, plot.canvas.viewport(), *places)
 
 
 @pytest.mark.parametrize("name", ["bunny_range_bun000.ply", "airborne_Topography.laz"])
@@ -56,11 +42,11 @@ def test_colours_change_without_computing_again(torus):
 def test_brushing_lights_those_points(torus):
     view, found = torus.view, torus.result.curvature
     layer = view.cloud.main.canvas.layer
-    brush(torus, view.histogram, (0.4, 1), (0.5, 1))
+    drag_on_plot(torus, view.histogram, (0.4, 1), (0.5, 1))
     assert layer.lit[(found.mean > 0.41) & (found.mean < 0.49)].all()
     assert not layer.lit[(found.mean < 0.39) | (found.mean > 0.51)].any()
 
-    brush(torus, view.plane, (0.97, 0), (1.03, -0.4))
+    drag_on_plot(torus, view.plane, (0.97, 0), (1.03, -0.4))
     assert layer.lit.sum() > 1000
     assert found.k2[layer.lit].max() < 0.03
     torus.click("clear")
@@ -72,8 +58,8 @@ def test_two_boxes_are_compared_and_saved(torus):
     canvas = view.cloud.main.canvas
     torus.click("select")
     middle = canvas.rect().center()
-    drag(torus, canvas, middle - QPoint(400, 150), middle + QPoint(-90, 150))
-    drag(torus, canvas, middle - QPoint(30, 150), middle + QPoint(30, 150))
+    drag_on_widget(torus, canvas, middle - QPoint(400, 150), middle + QPoint(-90, 150))
+    drag_on_widget(torus, canvas, middle - QPoint(30, 150), middle + QPoint(30, 150))
     state = json.loads(json.dumps(view.state()))
     masks = [inside(torus.result.cloud.points, box) for box in state["boxes"]]
     masks = [mask & torus.result.curvature.valid for mask in masks]

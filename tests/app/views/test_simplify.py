@@ -5,8 +5,8 @@ from PySide6.QtTest import QTest
 
 import eigenscope as es
 from eigenscope.clouds import synthetic
+from pointer import drag_on_plot, drag_on_widget
 
-LEFT = Qt.MouseButton.LeftButton
 POINTS = synthetic.tunnel(8000, length=4, strays=0.01, origin=synthetic.UTM).points
 
 
@@ -14,14 +14,6 @@ POINTS = synthetic.tunnel(8000, length=4, strays=0.01, origin=synthetic.UTM).poi
 def lab(window, tmp_path):
     es.write_cloud(tmp_path / "scan.ply", es.Cloud(POINTS))
     return window("simplify", tmp_path / "scan.ply")
-
-
-def drag(widget, start, end):
-    QTest.mousePress(widget, LEFT, pos=start)
-    for share in 0.5, 1:
-        QTest.qWait(20)  # pyqtgraph drops moves that come faster
-        QTest.mouseMove(widget, start + (end - start) * share)
-    QTest.mouseRelease(widget, LEFT, pos=end)
 
 
 def test_both_panes_follow_the_controls(lab):
@@ -47,12 +39,7 @@ def test_the_curves_pass_through_the_result_and_their_marker_sets_keep(lab):
     curves = lab.view.curves
     x, y = curves.lines[0].getData()
     assert 10 ** np.interp(np.log10(800), x, y) == pytest.approx(lab.result.values["rms"])
-    start, end = (
-        curves.canvas.mapFromScene(curves.box.mapViewToScene(QPointF(np.log10(count), y.mean())))
-        for count in (800, 160)
-    )
-    QTest.mouseMove(curves.canvas.viewport(), start)
-    drag(curves.canvas.viewport(), start, end)
+    drag_on_plot(lab, curves, *((np.log10(count), y.mean()) for count in (800, 400, 160)))
     assert lab.idle().params.keep == pytest.approx(0.02, rel=0.05)
 
 
@@ -61,11 +48,11 @@ def test_a_crop_and_the_camera_are_shared_with_the_other_cloud_labs(lab):
     lab.click("crop")
     x, y, _ = canvas.view_screen().project(POINTS)
     corner = QPoint(canvas.width() // 2, canvas.height() - 1)
-    drag(canvas, QPoint(1, 1), corner)
+    drag_on_widget(lab, canvas, QPoint(1, 1), corner)
     behind = (x >= 1) & (y >= 1) & (x <= corner.x()) & (y <= corner.y())
     assert np.array_equal(lab.idle().view.cloud.main.points, POINTS[behind])
 
-    drag(canvas, QPoint(50, 50), QPoint(90, 60))
+    drag_on_widget(lab, canvas, QPoint(50, 50), QPoint(90, 60))
     look = lab.idle().view.cloud.viewpoint.look
     lab.trigger("lab.curvature")
     assert lab.view.cloud.viewpoint.look == look

@@ -25,8 +25,8 @@ def bulk_range(*samples: Array) -> tuple[float, float]:
     """A range that shows the shape of each sample, whatever lies far out in its tails."""
     ends = []
     for values in filter(len, samples):
-        least, low, high, most = np.percentile(values, [0.2, 6, 94, 99.8])
-        ends += [max(least, low - (high - low)), min(most, high + (high - low))]
+        least, low, high, most = np.percentile(values, [0.2, 12, 88, 99.8])
+        ends += [max(least, low - 2 * (high - low)), min(most, high + 2 * (high - low))]
     low, high = min(ends, default=0.0), max(ends, default=0.0)
     margin = max((high - low) / 25, 1e-5 * abs(high)) or 1.0
     return float(low - margin), float(high + margin)
@@ -111,7 +111,7 @@ class Histogram(_BrushPlot):
         self.set_labels(
             f"{scale.title} ({scale.unit})" if scale.unit else scale.title, tr("Points (%)")
         )
-        top = 1.1 * np.max(shares) or 1.0
+        top = 1.15 * np.max(shares) or 1.0
         self.box.setRange(xRange=(edges[0], edges[-1]), yRange=(0, top), padding=0)
 
 

@@ -59,8 +59,8 @@ class CurvatureView(CloudLabView[CurvatureResult]):
         self._probe()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        # Stretch factors alone would give way to the plots' large preferred height.
-        self._plots.setMaximumHeight(
+        # The legends' height-for-width defeats stretch factors.
+        self._plots.setFixedHeight(
             max(round(0.29 * self.height()), 9 * self.fontMetrics().height())
         )
 

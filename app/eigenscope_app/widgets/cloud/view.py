@@ -78,11 +78,6 @@ class CloudView(QWidget):
             pane.canvas.unit, pane.canvas.axis_names = unit, names
             pane.canvas.update()
 
-    def apply_theme(self) -> None:
-        for pane in self._panes:
-            pane.canvas.refresh()
-        self.update()
-
     def settle(self) -> None:
         """Draw every point now, instead of between events."""
         for pane in self._panes:

@@ -7,6 +7,7 @@ hide the mug that stands on it.
 import math
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -17,6 +18,8 @@ from eigenscope.clouds.shapes.facing import KINDS
 from eigenscope.clouds.shapes.surfaces import Model, Surface, assign, bound
 from eigenscope.consensus.engine import FEWEST_TO_JUDGE, find_model
 from eigenscope.consensus.fit import Fit, Search
+from eigenscope.consensus.cylinder import SPARSE_CYLINDER
+from eigenscope.consensus.shape import Shape
 from eigenscope.errors import NoModelError
 from eigenscope.text import tr
 
@@ -51,7 +54,7 @@ def shapes_in_turn(
             first = {kind: fit for kind, fit in candidates.items() if kind in wanted}
         if not candidates:
             break
-        kind = max(candidates, key=lambda kind: _merit(candidates[kind], room))
+        kind = max(candidates, key=lambda kind: _merit(candidates[kind], room, kind in wanted))
         fit = candidates.pop(kind)
         own = points[fit.inliers]
         if len(own) < max(search.min_inliers, 1):
@@ -76,17 +79,28 @@ def shapes_in_turn(
 
 
 def _best(kind: str, scout: Scout, left: Indices, search: Search) -> Fit[Model] | None:
-    if len(left) < KINDS[kind].sample_size:
+    fit = None
+    if kind != "cylinder" or scout.rows[left, 6].any():
+        fit = _find(KINDS[kind], scout, left, search)
+    if kind == "cylinder" and (fit is None or (fit.weak and len(left) == len(scout.rows))):
+        brief = replace(search, iterations=min(search.iterations, 500), local=False)
+        sparse = _find(SPARSE_CYLINDER, scout, left, brief)
+        return sparse if fit is None or (sparse is not None and not sparse.weak) else fit
+    return fit
+
+
+def _find(shape: Shape[Any], scout: Scout, left: Indices, search: Search) -> Fit[Model] | None:
+    if len(left) < shape.sample_size:
         return None
     try:
-        return tasks.quietly(lambda: find_model(KINDS[kind], scout.rows, search, left))
+        return tasks.quietly(lambda: find_model(shape, scout.rows, search, left))
     except NoModelError:
         return None
 
 
-def _merit(fit: Fit[Model], room: float) -> tuple[bool, float]:
+def _merit(fit: Fit[Model], room: float, wanted: bool = True) -> tuple[bool, float]:
     """Roughly the log-likelihood that the shape gains over points spread through the `room`."""
-    closeness = 1 - (fit.rms / fit.threshold) ** 2
+    closeness = 1 - (fit.rms / fit.threshold) ** 2 + 0.03 * wanted  # which settles a near tie
     return not fit.weak, fit.inliers.sum() * closeness * math.log1p(room / fit.threshold)
 
 

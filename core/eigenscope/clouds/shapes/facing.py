@@ -40,8 +40,12 @@ class Facing(Shape[M]):
         _veto(fields, growth, *(column[start:stop] for column in columns), squares)
 
     def refit(self, model: Floats, inliers: Floats) -> Floats:
+        # A stray on the unscanned side of a short arc would have the leverage to set its radius.
+        if np.count_nonzero(trusted := inliers[6] > 0) > 0.7 * len(trusted):
+            inliers = inliers.compress(trusted, axis=1)
         # On a plane, a radius would creep towards infinity for many costly steps.
-        if isinstance(self.shape, RoundShape) and self.shape.is_flat(model, inliers):
+        huge = model[-1] > 8 * np.ptp(inliers[:3, :200], axis=1).max()
+        if isinstance(self.shape, RoundShape) and huge and self.shape.is_flat(model, inliers):
             return model
         return self.shape.refit(model, inliers)
 

@@ -14,6 +14,7 @@ from eigenscope.kernels import kernel
 
 _NODES_PER_RADIUS = 16
 _OVERHANG = 3.0  # radii by which the line runs on past its outermost centres
+_WORST_MISS = 4.0  # standard errors
 _MOST_CELLS = 100_000
 
 
@@ -93,12 +94,19 @@ def _resample(centres: Floats, errors: Floats, radius: float) -> Floats:
     dense = np.arange(-overhang, along[-1] + overhang, radius / 64)
     allowed = 2.0 * len(centres)  # χ² expected of misses in two dimensions
     slope, base = np.polyfit(along, centres, 1, w=1 / errors)
-    misses = (centres - base - along[:, None] * slope) / errors[:, None]
-    if np.square(misses).sum() <= allowed or len(centres) < 4 or along[-1] < radius:
+    misses = np.linalg.norm(centres - base - along[:, None] * slope, axis=1) / errors
+    straight = misses @ misses <= allowed and misses.max() <= _WORST_MISS
+    if straight or len(centres) < 4 or along[-1] < radius:
         return base + dense[:, None] * slope
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore", RuntimeWarning)  # χ² need not be met exactly
-        spline, _ = splprep(centres.T, 1 / errors, along, s=allowed)
+    weights = 1 / errors
+    for _ in range(5):  # χ² is a sum: in a long line it would let one stretch go far astray
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore", RuntimeWarning)  # χ² need not be met exactly
+            spline, _ = splprep(centres.T, weights, along, s=allowed)
+        misses = np.linalg.norm(centres.T - splev(along, spline), axis=0) / errors
+        if misses.max() <= _WORST_MISS:
+            break
+        weights = weights * np.maximum(2 * misses / _WORST_MISS, 1)
     # A cubic soon runs wild beyond its data: from there, go straight on.
     held = dense.clip(-radius / 4, along[-1] + radius / 4)
     return np.transpose(splev(held, spline) + (dense - held) * np.array(splev(held, spline, 1)))
@@ -122,6 +130,14 @@ def _offset(points: Floats, i: int, nodes: Floats, axes: Floats, node: int, axis
         + (points[i, 1] - nodes[node, 1]) * axes[node, axis, 1]
         + (points[i, 2] - nodes[node, 2]) * axes[node, axis, 2]
     )
+
+
+@kernel
+def _apart(points: Floats, i: int, nodes: Floats, node: int) -> float:
+    total = 0.0
+    for axis in range(3):
+        total += (points[i, axis] - nodes[node, axis]) ** 2
+    return total
 
 
 @kernel
@@ -155,6 +171,10 @@ def _locate(
             past = _offset(points, i, nodes, axes, node, 2)
             share = past / max(past - _offset(points, i, nodes, axes, node + 1, 2), step / 8)
             ahead = _cell(node + share, len(nodes) - 1)
+            if ahead == node and not 0 <= share <= 1:  # past an end: in a loop, try the other
+                other = len(nodes) - 2 - node
+                if _apart(points, i, nodes, other) < _apart(points, i, nodes, node):
+                    ahead = other
             if ahead == node:
                 break
         for axis in range(2):

@@ -45,9 +45,9 @@ def find_intrusions(bore: Bore, clearance: float, floor: Floor | None) -> tuple[
     solid = gaps[:, -1] < reach
     if not solid.any():
         return ()
-    # A point is no deeper than two of its company are, so that strays alongside add nothing.
+    # A point is no deeper than half of its company is, so that strays alongside add nothing.
     distances = np.hypot(inside[:, 0], inside[:, 1])
-    distances = np.maximum(distances, np.sort(distances[company], axis=1)[:, 2])
+    distances = np.maximum(distances, np.median(distances[company], axis=1))
     distances[gaps[:, -1] > 1.3 * np.median(gaps[company, -1], axis=1)] += clearance
     inside, distances = inside[solid], distances[solid]
     # Services run along a tunnel, so longer steps are allowed that way.

@@ -13,7 +13,7 @@ from eigenscope.labs.memo import stage
 
 Brush = Mapping[str, tuple[float, float]]  # the range allowed to each quantity
 
-_NEIGHBOURS_SHOWN = 600
+_NEIGHBOURS_SHOWN = 300
 _SIGMAS_PER_MAD = 1.4826
 
 

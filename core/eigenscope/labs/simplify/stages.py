@@ -30,7 +30,6 @@ _WORTH_A_PREVIEW = 5 * _PROBE
 surface_of = stage(find_surface)
 _plain_picker = stage(simplify.plain_picker)
 _count_within = stage(simplify.count_within)
-_select = stage(simplify.select)
 _curvature = stage(estimate_curvature)
 _rank_by_curvature = stage(rank_by_curvature)
 
@@ -47,7 +46,7 @@ def run(setup: Setup[SimplifyParams]) -> SimplifyResult:
         count = simplify.share_of(surface, params.keep)
     else:
         count = _count_within(surface, picker, params.tolerance)
-    chosen, probe = _select(surface, picker, count), probe_of(cloud, surface)
+    chosen, probe = simplify.select(surface, picker, count), probe_of(cloud, surface)
 
     def quick() -> SimplifyResult:
         return _result(setup, cloud, picker, chosen, *probe.measure(surface, chosen.picks))

@@ -76,10 +76,11 @@ def defect_listings(found: Inspection, unit: str) -> tuple[Listing, Listing]:
     intrusions = [
         plain((i.start, i.angle, i.depth, i.stop - i.start, *i.position)) for i in found.intrusions
     ]
+    start = Column("start", tr("From"), unit, coarse)
     width = Column("width", tr("Width"), unit, coarse)
     return (
         Listing("bulges", tr("Bulges"), (*shared, length, width, *place), bulges),
-        Listing("intrusions", tr("Intrusions"), (*shared, length, *place), intrusions),
+        Listing("intrusions", tr("Intrusions"), (start, *shared[1:], length, *place), intrusions),
     )
 
 
