@@ -31,7 +31,7 @@ def as_real(values: ArrayLike, name: str) -> Array:
             tr("{name} must hold real numbers, not {dtype}.", name=name, dtype=array.dtype)
         )
     if np.ma.is_masked(values):
-        return np.where(np.ma.getmaskarray(values), np.nan, array)
+        return np.where(np.ma.getmaskarray(np.asanyarray(values)), np.nan, array)
     return array
 
 
@@ -51,7 +51,7 @@ def as_rows(values: ArrayLike, name: str, columns: int | None = None) -> Floats:
                 shape=array.shape,
             )
         )
-    rows = np.require(array, np.float64, "CAW")
+    rows = np.require(array, np.float64, ["C", "A", "W"])
     if np.isinf(rows).any():
         row = int(np.isinf(rows).any(axis=1).argmax())
         raise InputError(tr("{name} holds an infinity in row {row}.", name=name, row=row + 1))

@@ -70,5 +70,5 @@ def dragging() -> bool:
 
 
 def quietly(work: Callable[[], T]) -> T:
-    """Run a part of the task that keeps its progress and previews to itself, yet can be cancelled."""
+    """Run a part of the task that shows no progress and no previews, yet can be cancelled."""
     return Task(within=_current.get()).run(work)

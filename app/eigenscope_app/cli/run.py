@@ -22,7 +22,7 @@ from eigenscope_app.main import NO_MODEL
 def main(arguments: Sequence[str]) -> int:
     parser = argparse.ArgumentParser(
         "eigenscope run",
-        usage="%(prog)s LAB|PROJECT.eigenscope [INPUT ...] [--PARAM VALUE ...] [--json] [--out DIR]",
+        usage="%(prog)s LAB|PROJECT [INPUT ...] [--PARAM VALUE ...] [--json] [--out DIR]",
         epilog="'eigenscope run LAB --help' lists a lab's parameters.",
     )
     parser.add_argument("what", metavar="LAB|PROJECT", help=", ".join(NAMES))

@@ -62,7 +62,7 @@ class Recorder(QObject):
 def save_gif(frames: list[QImage], path: Path) -> None:
     from PIL import Image
 
-    pictures = []
+    pictures: list[Image.Image] = []
     for frame in frames:
         tasks.progress(tr("Exporting"), len(pictures) / len(frames))
         rgb = frame.convertToFormat(QImage.Format.Format_RGBX8888)

@@ -14,7 +14,8 @@ _MOST_CHARACTERS = 600
 
 class Banner(QWidget):
     def __init__(self) -> None:
-        super().__init__(objectName="banner")
+        super().__init__()
+        self.setObjectName("banner")
         self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         self.label = selectable_label()
         self.buttons: list[QPushButton] = []

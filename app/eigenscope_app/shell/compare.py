@@ -18,6 +18,7 @@ from eigenscope_app.shell.panel import Panel
 from eigenscope_app.shell.picture import Picture
 from eigenscope_app.shell.workspace import Workspace
 from eigenscope_app.widgets.drop_down import DropDown
+from eigenscope_app.widgets.naming import named
 from eigenscope_app.widgets.rows import listing_rows, selectable_label
 from eigenscope_app.widgets.toolstrip import set_options
 
@@ -62,7 +63,7 @@ class ComparePanel(Panel):
             ("pin.restore", tr("Go back"), self._restore),
             ("pin.remove", tr("Remove"), self._remove),
         ):
-            button = QPushButton(label, objectName=name)
+            button = named(name, QPushButton(label))
             button.clicked.connect(act)
             row.addWidget(button)
         self._hint = selectable_label("muted")

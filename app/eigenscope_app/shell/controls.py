@@ -55,7 +55,8 @@ class NumberControl(Control):
         self._shown: object = None
         self.row.addWidget(plain_label(spec.label))
         self.row.addWidget(plain_label(f"({spec.unit})" if spec.unit else "", "muted"), 1)
-        self._auto = QToolButton(checkable=True)
+        self._auto = QToolButton()
+        self._auto.setCheckable(True)
         self._auto.setText(spec.auto)
         self._auto.setProperty("role", "pill")
         self._name(self._auto, ".auto", f"{spec.label}: {spec.auto}")
@@ -77,7 +78,7 @@ class NumberControl(Control):
 
     def show_value(self, value: Any, start: Any, result: Result | None) -> None:
         name = self.spec.name
-        shown = result.chosen.get(name) if value is None and result is not None else value
+        shown: Any = result.chosen.get(name) if value is None and result is not None else value
         span = self._span if result is None else slider_span(self.spec, result)
         state = (value, start, shown, span, self.slider.isSliderDown())
         if state == self._shown:

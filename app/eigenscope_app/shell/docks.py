@@ -14,6 +14,7 @@ from eigenscope_app.shell.results import ResultsPanel
 from eigenscope_app.shell.study import StudyPanel
 from eigenscope_app.shell.sweep import SweepPanel
 from eigenscope_app.shell.workspace import Workspace
+from eigenscope_app.widgets.naming import named
 
 _ROOMY_WIDTH = 1700  # pixels, from which the lesson is open at first
 
@@ -38,7 +39,7 @@ class Docks:
             ("sweep", tr("Sweep"), self.sweep),
             ("study", tr("Study"), self.study),
         ):
-            dock = self.all[panel] = QDockWidget(title, window, objectName=f"dock.{name}")
+            dock = self.all[panel] = named(f"dock.{name}", QDockWidget(title, window))
             dock.setWidget(panel)
             dock.visibilityChanged.connect(panel.set_in_sight)
             panel.wanted.connect(lambda panel=panel: self.reveal(panel))
@@ -55,7 +56,7 @@ class Docks:
             width = max(dock.width(), self._window.width() * 27 // 100)
             self._window.resizeDocks([dock], [width], Qt.Orientation.Horizontal)
         elif was_hidden and panel is self.study and dock.isFloating():
-            centre = self._window.centralWidget()
+            centre = self._window.centralWidget() or self._window
             dock.resize(min(1100, max(760, centre.width() - 40)), min(560, centre.height() - 100))
             dock.move(centre.mapToGlobal(QPoint(20, centre.height() - dock.height() - 20)))
 

@@ -18,6 +18,7 @@ from eigenscope_app.shell.docks import Docks
 from eigenscope_app.shell.folders import ask_to_save
 from eigenscope_app.shell.picture import Picture
 from eigenscope_app.shell.workspace import Workspace
+from eigenscope_app.widgets.naming import named
 
 _LARGEST_SIDE = 8000
 
@@ -104,7 +105,7 @@ class Exporting:
 
 
 def _ask_for_size(widget: QWidget) -> QSize | None:
-    dialog = QDialog(widget.window(), objectName="figure.size")
+    dialog = named("figure.size", QDialog(widget.window()))
     dialog.setWindowTitle(tr("Figure"))
     form = QFormLayout(dialog)
     width = int(str(QSettings().value("figure_width", 2000)))

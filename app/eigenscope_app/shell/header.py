@@ -15,7 +15,8 @@ from eigenscope_app.widgets.toolstrip import set_options
 
 class Header(QWidget):
     def __init__(self, workspace: Workspace, open: QAction, actions: Sequence[QAction]) -> None:
-        super().__init__(objectName="header")
+        super().__init__()
+        self.setObjectName("header")
         self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         self._workspace = workspace
         self._inputs = DropDown("sample", tr("Input"))

@@ -7,6 +7,7 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QDialog, QTextBrowser, QVBoxLayout, QWidget
 
 from eigenscope.text import tr
+from eigenscope_app.widgets.naming import named
 from eigenscope_resources import SAMPLES
 
 
@@ -32,7 +33,7 @@ def show_shortcuts(window: QWidget) -> None:
 
 
 def _sheet(window: QWidget, name: str, title: str, width: int) -> QTextBrowser:
-    dialog = window.findChild(QDialog, name) or QDialog(window, objectName=name)
+    dialog = window.findChild(QDialog, name) or named(name, QDialog(window))
     if (browser := dialog.findChild(QTextBrowser)) is None:
         browser = QTextBrowser()
         browser.setFrameShape(QTextBrowser.Shape.NoFrame)

@@ -12,6 +12,7 @@ from eigenscope_app.shell.picture import Picture
 from eigenscope_app.shell.study import StudyPanel
 from eigenscope_app.shell.workspace import Workspace
 from eigenscope_app.widgets.formula import Formula, typeset
+from eigenscope_app.widgets.naming import named
 from eigenscope_app.widgets.rows import selectable_label, set_role
 
 
@@ -28,10 +29,10 @@ class LessonPanel(Panel):
         self._captions = [selectable_label("heading"), selectable_label("heading")]
         self._captions[0].setText(tr("Try"))
         self._captions[1].setText(tr("Notice"))
-        self._back = QPushButton(tr("Back"), objectName="lesson.back")
-        self._set_up = QPushButton(tr("Set up"), objectName="lesson.set_up")
+        self._back = named("lesson.back", QPushButton(tr("Back")))
+        self._set_up = named("lesson.set_up", QPushButton(tr("Set up")))
         self._set_up.setToolTip(tr("Load this step's sample and settings."))
-        self._next = QPushButton(tr("Next"), objectName="lesson.next")
+        self._next = named("lesson.next", QPushButton(tr("Next")))
         buttons = QHBoxLayout()
         for button, steps in (self._back, -1), (self._set_up, 0), (self._next, 1):
             button.clicked.connect(lambda *_, steps=steps: self.advance(steps))

@@ -17,6 +17,7 @@ from eigenscope_app.shell.exporting import Exporting
 from eigenscope_app.shell.folders import ask_to_save
 from eigenscope_app.shell.help import show_about, show_shortcuts
 from eigenscope_app.shell.opening import LESSON_SUFFIX
+from eigenscope_app.widgets.naming import named
 from eigenscope_app.widgets.timeline import Timeline
 
 if TYPE_CHECKING:
@@ -51,7 +52,7 @@ class Menus:
         act: Callable[[], object],
         keys: str | QKeySequence.StandardKey = "",
     ) -> QAction:
-        action = self.actions[name] = QAction(label, self._window, objectName=name)
+        action = self.actions[name] = named(name, QAction(label, self._window))
         action.setShortcut(QKeySequence(keys))
         action.triggered.connect(lambda: act())
         self._window.addAction(action)

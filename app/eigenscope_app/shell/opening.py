@@ -1,6 +1,7 @@
 """Every way in: File > Open, drops, the clipboard and the recent files."""
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QSettings
@@ -92,7 +93,7 @@ class Opening:
         for names in _recent():
             paths = [Path(name) for name in names]
             title = ", ".join(path.name for path in paths) + f"  ({paths[0].parent})"
-            menu.addAction(title.replace("&", "&&"), lambda paths=paths: self.open(paths))
+            menu.addAction(title.replace("&", "&&"), partial(self.open, paths))
         menu.addSeparator()
         forget = menu.addAction(tr("Clear the List"), lambda: QSettings().remove("recent"))
         forget.setEnabled(bool(_recent()))

@@ -1,5 +1,7 @@
 """The Parameters dock: a control for each parameter that applies, the rarer ones under "More"."""
 
+from functools import partial
+
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHBoxLayout, QMenu, QToolButton
 
@@ -12,6 +14,7 @@ from eigenscope_app.shell.panel import Panel
 from eigenscope_app.shell.workspace import Workspace
 from eigenscope_app.theme import theme
 from eigenscope_app.widgets.icons import icon
+from eigenscope_app.widgets.naming import named
 
 
 class ParametersPanel(Panel):
@@ -20,12 +23,13 @@ class ParametersPanel(Panel):
         self._lab: Lab | None = None
         self._controls: dict[str, Control] = {}
         self._hints: Result | None = None  # outlasts an error, so that ranges and options stay
-        self._more = QToolButton(checkable=True, objectName="more")
+        self._more = named("more", QToolButton())
+        self._more.setCheckable(True)
         self._more.setText(tr("More"))
         self._more.setProperty("role", "fold")
         self._more.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self._more.toggled.connect(self.refresh)
-        self._presets = QToolButton(objectName="presets")
+        self._presets = named("presets", QToolButton())
         self._presets.setText(tr("Presets"))
         self._presets.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         self._presets.setMenu(QMenu(self._presets))
@@ -81,5 +85,5 @@ class ParametersPanel(Panel):
         menu = self._presets.menu()
         menu.clear()
         for preset in lab.presets:
-            menu.addAction(preset.title, lambda p=preset: self.workspace.set_params(**p.params))
+            menu.addAction(preset.title, partial(self.workspace.set_params, **preset.params))
         self._presets.setVisible(bool(lab.presets))

@@ -13,7 +13,8 @@ from eigenscope_app.widgets.icons import icon
 
 class Rail(QToolBar):
     def __init__(self, workspace: Workspace, lesson: QAction) -> None:
-        super().__init__(tr("Labs"), objectName="rail", movable=False)
+        super().__init__(tr("Labs"), movable=False)
+        self.setObjectName("rail")
         self._workspace = workspace
         self.labs = QActionGroup(self)
         self._icons = {"lesson": lesson}

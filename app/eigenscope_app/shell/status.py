@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QProgressBar, QSizePolicy, QStatusBar, QToolButton
 
 from eigenscope.text import tr
 from eigenscope_app.shell.workspace import Workspace
+from eigenscope_app.widgets.naming import named
 from eigenscope_app.widgets.toolstrip import plain_label
 
 _QUIET_MILLISECONDS = 80  # a shorter job would only flicker
@@ -21,7 +22,7 @@ class StatusBar(QStatusBar):
         self.timing.setFixedWidth(self.fontMetrics().horizontalAdvance("0" * 24))
         self.bar = QProgressBar(textVisible=False)
         self.bar.setFixedWidth(160)
-        self.cancel = QToolButton(objectName="cancel")
+        self.cancel = named("cancel", QToolButton())
         self.cancel.setText(tr("Cancel"))
         self.cancel.clicked.connect(workspace.cancel)
         self.setMinimumHeight(self.cancel.sizeHint().height() + 8)

@@ -13,6 +13,7 @@ from eigenscope.labs.setup import Setup
 from eigenscope.text import tr
 from eigenscope_app.shell.panel import Panel
 from eigenscope_app.shell.workspace import Workspace
+from eigenscope_app.widgets.naming import named
 from eigenscope_app.widgets.rows import Rows, listing_rows, note_rows, selectable_label
 from eigenscope_app.widgets.toolstrip import plain_label
 
@@ -23,7 +24,7 @@ class StudyPanel(Panel):
         self.report = Report()
         self._asked: tuple[Study, Setup[Any]] | None = None
         self._title, self._remark = plain_label(role="heading"), selectable_label("muted")
-        self._again = QPushButton(tr("Run again"), objectName="study.again")
+        self._again = named("study.again", QPushButton(tr("Run again")))
         self._again.clicked.connect(lambda: self._asked and self.run(self._asked[0].name))
         top = QHBoxLayout()
         top.addWidget(self._title, alignment=Qt.AlignmentFlag.AlignTop)

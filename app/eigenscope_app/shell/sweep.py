@@ -11,6 +11,7 @@ from eigenscope_app.shell.controls import slider_span
 from eigenscope_app.shell.panel import Panel
 from eigenscope_app.shell.workspace import Workspace
 from eigenscope_app.widgets.drop_down import DropDown
+from eigenscope_app.widgets.naming import named
 from eigenscope_app.widgets.number_box import NumberBox
 from eigenscope_app.widgets.rows import selectable_label
 from eigenscope_app.widgets.toolstrip import plain_label, set_options
@@ -85,7 +86,7 @@ class SweepPanel(Panel):
         self._figures = DropDown("sweep.figure", tr("Show"))
         self._figures.currentIndexChanged.connect(self._draw)
         self._seeds = _count_box("sweep.seeds", tr("Seeds"), 5, 1)
-        self._run = QPushButton(objectName="sweep.run")
+        self._run = named("sweep.run", QPushButton())
         self._run.setProperty("role", "primary")
         self._run.clicked.connect(self._run_or_cancel)
         self._remark = selectable_label("muted")
@@ -191,7 +192,7 @@ class SweepPanel(Panel):
 
 
 def _count_box(name: str, label: str, value: int, least: int) -> QSpinBox:
-    box = QSpinBox(objectName=name, minimum=least, maximum=999, value=value)
+    box = named(name, QSpinBox(minimum=least, maximum=999, value=value))
     box.setAccessibleName(label)
     box.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
     return box

@@ -10,6 +10,7 @@ from PySide6.QtOpenGLWidgets import QOpenGLWidget
 from PySide6.QtWidgets import QApplication, QMainWindow, QVBoxLayout, QWidget
 
 from eigenscope.labs import NAMES
+from eigenscope.labs.setup import Input
 from eigenscope.text import tr
 from eigenscope_app.opengl import opengl_problem
 from eigenscope_app.shell.appearance import Appearance
@@ -48,9 +49,7 @@ class MainWindow(QMainWindow):
         self._lay_out()
         workspace.workers.failed.connect(lambda error: show_error(self.banner, error))
         workspace.opened.connect(self.banner.hide)
-        workspace.refused.connect(
-            lambda input: readable_otherwise(input) and self.docks.reveal(self.docks.data)
-        )
+        workspace.refused.connect(self._offer_other_readings)
         self.appearance.changed.connect(self._follow_theme)
 
     def start(self, paths: Sequence[Path] = (), force_lab: bool = False) -> None:
@@ -121,6 +120,10 @@ class MainWindow(QMainWindow):
             self.resize(self.screen().availableSize().boundedTo(_LARGEST_FIRST_SIZE))
         self.docks.reset()
         self.restoreState(QByteArray(settings.value("layout", b"")))  # type: ignore[call-overload]
+
+    def _offer_other_readings(self, input: Input) -> None:
+        if readable_otherwise(input):
+            self.docks.reveal(self.docks.data)
 
     def _follow_theme(self) -> None:
         self.rail.apply_theme()

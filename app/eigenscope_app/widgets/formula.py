@@ -1,4 +1,4 @@
-"""TeX set as outlines by Matplotlib's mathtext, so that it is crisp at any size and in any theme."""
+"""TeX set as outlines by Matplotlib's mathtext, crisp at any size and in any theme."""
 
 from collections.abc import Sequence
 

@@ -36,9 +36,10 @@ class NumberBox(QDoubleSpinBox):
             return self.value()
         return min(max(value, self.minimum()), self.maximum())
 
-    def validate(self, text: str, position: int) -> object:
+    def validate(self, text: str, position: int) -> tuple[QValidator.State, str, int]:
         usable = self._parse(text) is not None
-        return QValidator.State.Acceptable if usable else QValidator.State.Intermediate
+        state = QValidator.State.Acceptable if usable else QValidator.State.Intermediate
+        return state, text, position
 
     def fixup(self, text: str) -> str:
         return text

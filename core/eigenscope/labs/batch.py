@@ -103,7 +103,7 @@ def _run_file(setup: Setup[Any], entry: Entry) -> Entry:
         return replace(entry, message=str(error))
     finally:
         memo.forget()
-    figures = {}
+    figures: dict[str, Any] = {}
     for key, value in plain(result.values).items():
         parts = enumerate(value, 1) if isinstance(value, list) else ()
         figures |= {f"{key}_{number}": part for number, part in parts} or {key: value}
@@ -136,7 +136,7 @@ def _folder_names(paths: Sequence[Path]) -> list[str]:
 
 def _write_summary(entries: Sequence[Entry], path: Path) -> None:
     keys = dict.fromkeys(key for entry in entries for key in entry.figures)
-    fixed = {
+    fixed: dict[str, list[Any]] = {
         "file": [str(entry.file) for entry in entries],
         "folder": [entry.folder.name for entry in entries],
         "status": [entry.status for entry in entries],

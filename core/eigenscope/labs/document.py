@@ -1,4 +1,4 @@
-"""The one immutable document. Every change replaces it, which is all that undo and projects need."""
+"""The one immutable document. Every change replaces it, which is all that undo needs."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace

@@ -5,7 +5,7 @@ Controls, command-line flags, validation, project files, sweeps and scripts all 
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import Field, dataclass, field, fields, replace
 from functools import cache
 from numbers import Real
 from typing import Any, Literal, Self, TypedDict, Unpack
@@ -110,10 +110,14 @@ class Params:
         return {name: getattr(self, name) for name in specs(type(self))}
 
 
-@cache
-def specs(params: type) -> dict[str, Spec]:
+def specs(params: type[Params]) -> dict[str, Spec]:
     """A parameter class's declarations by name, in order."""
-    return {each.name: replace(each.metadata["spec"], name=each.name) for each in fields(params)}
+    return _named_specs(fields(params))
+
+
+@cache
+def _named_specs(declared: tuple[Field[Any], ...]) -> dict[str, Spec]:
+    return {each.name: replace(each.metadata["spec"], name=each.name) for each in declared}
 
 
 class Placement(TypedDict, total=False):

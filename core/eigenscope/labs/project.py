@@ -125,7 +125,8 @@ def _figure(content: Mapping[str, Any]) -> Figure:
 
 def _reading(content: Mapping[str, Any]) -> Reading:
     reading = Reading(**content)
-    _require_text(*(reading.columns or ()), *reading.given("separator", "decimal", "encoding", "sheet").values())
+    words = reading.given("separator", "decimal", "encoding", "sheet")
+    _require_text(*(reading.columns or ()), *words.values())
     if reading.mesh_points is not None:
         as_count(reading.mesh_points, "mesh_points")
     return reading

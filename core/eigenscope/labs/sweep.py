@@ -56,7 +56,8 @@ def spaced(spec: Spec, low: float, high: float, count: int) -> tuple[Any, ...]:
     if spec.kind == "integer":
         return tuple(dict.fromkeys(round(value) for value in values))
     # The fewest digits that keep the steps even to the eye.
-    step = np.abs(np.diff(values) / np.maximum(np.abs(values[1:]), np.abs(values[:-1])).clip(1e-300))
+    sizes = np.maximum(np.abs(values[1:]), np.abs(values[:-1]))
+    step = np.abs(np.diff(values) / sizes.clip(1e-300))
     digits = 2 - math.floor(math.log10(step.min(initial=1).clip(1e-13)))
     rounded = (float(f"{value:.{digits}g}") for value in values[1:-1])
     return tuple(dict.fromkeys((float(values[0]), *rounded, float(values[-1]))))
