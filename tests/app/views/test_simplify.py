@@ -1,7 +1,6 @@
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint, QPointF, Qt
-from PySide6.QtTest import QTest
+from PySide6.QtCore import QPoint
 
 import eigenscope as es
 from eigenscope.clouds import synthetic
