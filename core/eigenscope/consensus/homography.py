@@ -27,6 +27,10 @@ class Homography:
         """With the last entry 1, unless it is 0."""
         return cls(matrix / (matrix[2, 2] or np.abs(matrix).max()))
 
+    @property
+    def inverse(self) -> "Homography":
+        return Homography.scaled(np.linalg.inv(self.matrix).astype(np.float64))
+
     def apply(self, xy: ArrayLike) -> Floats:
         """Where points (n, 2) land."""
         mapped = np.asarray(xy) @ self.matrix[:, :2].T + self.matrix[:, 2]

@@ -120,7 +120,7 @@ def pooled_basis(a: Array, b: Array) -> Basis:
 def neighbours(a: Array, b: Array, basis: Basis | None, components: int) -> tuple[Indices, Floats]:
     """`two_nearest` among the first `components`. All of them together are only a rotation."""
     if basis is None or components == a.shape[1]:
-        return two_nearest(np.require(a, np.float64, "CAW"), np.require(b, np.float64, "CAW"))
+        return two_nearest(*(np.require(rows, np.float64, ("C", "A", "W")) for rows in (a, b)))
     return two_nearest(basis.project(a, components), basis.project(b, components))
 
 

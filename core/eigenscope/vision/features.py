@@ -66,7 +66,7 @@ def sift(grey: Array, to_image: Floats, pixel: float, mask: Array | None = None)
     packed = table[:, 4].astype(np.int64)
     levels = np.column_stack([packed.astype(np.int8), packed >> 8 & 255])
     back = Homography(to_image)
-    descriptors = descriptors[::step] if len(found) else np.empty((0, LENGTH), np.float32)
+    descriptors = np.empty((0, LENGTH), np.float32) if descriptors is None else descriptors[::step]
     return Features(back.apply(table[:, :2]), descriptors, grey, back, pixel, table[:, :4], levels)
 
 

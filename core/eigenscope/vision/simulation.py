@@ -119,7 +119,7 @@ def _rectify(first: Features, second: Features, rough: Verdict) -> Pair:
     ]
     if areas[0] < areas[1]:
         return _redraw(first, second, rough.homography.matrix), second
-    return first, _redraw(second, first, np.linalg.inv(rough.homography.matrix))
+    return first, _redraw(second, first, rough.homography.inverse.matrix)
 
 
 def _redraw(moved: Features, fixed: Features, matrix: Floats) -> Features:

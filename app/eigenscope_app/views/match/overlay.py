@@ -22,7 +22,7 @@ class OverlayPage(QWidget):
         self._pyramids: list[Pyramid] = []
         self.strip = ToolStrip()
         styles = {"blend": tr("Blend"), "checker": tr("Checkerboard"), "stitch": tr("Stitched")}
-        self.strip.add_segments("style", styles, lambda _: self._result and self.draw(self._result))
+        self.strip.add_segments("style", styles, self._redraw)
         self.strip.add_stretch()
         self.pane = ImagePane(" ")
         column = QVBoxLayout(self)
@@ -30,6 +30,10 @@ class OverlayPage(QWidget):
         column.setSpacing(0)
         column.addWidget(self.strip)
         column.addWidget(self.pane, 1)
+
+    def _redraw(self, _: str) -> None:
+        if self._result is not None:
+            self.draw(self._result)
 
     def draw(self, result: MatchResult) -> None:
         self._result = result

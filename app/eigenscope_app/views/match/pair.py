@@ -91,9 +91,9 @@ class PairPane(ImagePane):
         seen = self.to_widget().inverted()[0].mapRect(self.picture_rect())
         painter.fillRect(seen, brush(theme().canvas, _VEIL))
         middle, half = (seen.center().x(), seen.center().y()), (seen.width() / 2, seen.height() / 2)
-        in_sight = [(np.abs(marks.points - middle) <= half).all(axis=-1) for marks in self.marks]
+        in_sight = [np.all(np.abs(marks.points - middle) <= half, axis=-1) for marks in self.marks]
         lines = [
-            marks.points[visible.any(axis=1)] if visible.ndim == 2 else np.empty((0, 2, 2))
+            marks.points[np.any(visible, axis=1)] if visible.ndim == 2 else np.empty((0, 2, 2))
             for marks, visible in zip(self.marks, in_sight, strict=True)
         ]
         step = 1 + sum(map(len, lines)) // _MOST_LINES

@@ -37,9 +37,9 @@ def curves(setup: Setup[FacesParams]) -> Report:
         return Report(charts, notes=(_how(trials),))
 
     for seed in trials.each_seed():
-        for method, how in methods.items():
-            by_people[method].append(trials.by_people(*how, seed))
-            by_components[method].append(trials.by_components(*how, seed, _COMPONENTS))
+        for method, (pipeline, planes) in methods.items():
+            by_people[method].append(trials.by_people(pipeline, planes, seed))
+            by_components[method].append(trials.by_components(pipeline, planes, seed, _COMPONENTS))
         tasks.preview(report)
     return report()
 

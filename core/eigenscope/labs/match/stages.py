@@ -114,7 +114,7 @@ def _result(
         matches=matches,
         verdict=verdict,
         truth=truth,
-        correct=truth and correct(truth, verdict.src, verdict.dst, pair[1]),
+        correct=None if truth is None else correct(truth, verdict.src, verdict.dst, pair[1]),
         listings=() if verdict.reason else (_matrix(verdict.homography),),
         notes=(Note(note, "good"),) if straightened else (),
         description=describe(*photos[: 1 if loaded.second is None else 2]),

@@ -85,8 +85,8 @@ def fit_space(planes: Array, split: Split, subspace: str, mean: str, most: int |
     else:
         axes, weights = principal_axes(rows, min(len(rows) - 1, rows.shape[1], most or len(rows)))
         total = float(np.vdot(rows, rows)) / (len(rows) - 1)
-    axes = axes.astype(np.float32, copy=False).reshape(-1, *average.shape)
-    return Space(average, axes, weights / (total or 1), subspace == "fisher" and repeats)
+    faces = axes.astype(np.float32, copy=False).reshape(-1, *average.shape)
+    return Space(average, faces, weights / (total or 1), subspace == "fisher" and repeats)
 
 
 def _fit_rows(centred: Floats32, average: Floats32, classes: Indices, within: bool) -> Space:
