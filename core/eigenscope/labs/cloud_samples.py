@@ -12,6 +12,7 @@ _SAMPLES = (
     Sample("tunnel-38645", tr("Tunnel, 38,645 points (synthetic)")),
     Sample("curved-tunnel", tr("Curved tunnel with a floor (synthetic)")),
     Sample("torus", tr("Torus (synthetic)")),
+    Sample("workbench", tr("Workbench (synthetic)")),
     Sample("building", tr("Building"), ("scans/building.ply",)),
     Sample("airborne", tr("Airborne scan"), ("scans/b9_training.ply",)),
 )

@@ -6,6 +6,7 @@ import eigenscope as es
 from eigenscope.arrays import Array
 from eigenscope.clouds import synthetic
 from eigenscope.clouds.region import inside
+from eigenscope.clouds.shapes.workbench import workbench
 from eigenscope.errors import InputError
 from eigenscope.files.cloud import Cloud
 from eigenscope.files.table import Table
@@ -54,6 +55,8 @@ def _read_cloud(input: Input) -> Cloud:
         return es.read_cloud(input.paths[0], sample=input.reading.mesh_points, **options)
     if input.sample == "torus":
         return Cloud(synthetic.torus(100_000, noise=0.001).points)
+    if input.sample == "workbench":
+        return Cloud(workbench())
     return Cloud(synthetic.tunnel(**_TUNNELS[input.sample]).points)
 
 

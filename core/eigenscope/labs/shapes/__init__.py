@@ -54,5 +54,5 @@ LAB = Lab(
     tr("Planes, cylinders and spheres in a scan."),
     ShapesParams,
     reads="cloud",
-    samples=cloud_samples("building"),
+    samples=cloud_samples("workbench"),
 )
