@@ -87,7 +87,7 @@ def test_the_threshold_follows_noise_far_below_single_precision():
 
 
 def test_textbook_keeps_the_first_draw_with_most_inliers_and_refits_once():
-    xy, _ = line_among_outliers(1)
+    xy, _ = line_among_outliers(1, angle=1.0)
     options = {"threshold": 0.03, "iterations": 200, "confidence": 1.0, "trace": True}
     raw = es.fit_line(xy, "textbook", refit=False, **options)
     p, q = xy[raw.trace.samples[:, 0]], xy[raw.trace.samples[:, 1]]
@@ -98,7 +98,16 @@ def test_textbook_keeps_the_first_draw_with_most_inliers_and_refits_once():
     assert raw.trace.leaders[-1] == winner
     assert raw.inliers.tolist() == inside[:, winner].tolist()
     refitted = es.fit_line(xy, "textbook", **options)
-    assert refitted.model.slope == pytest.approx(es.fit_line(xy[raw.inliers], "tls").model.slope)
+    assert refitted.model.slope == pytest.approx(np.polyfit(*xy[raw.inliers].T, 1)[0])
+
+
+@pytest.mark.parametrize("degrees", [0, 45, 80, 84, 86, 88, 89.5, 90, 93])
+def test_the_textbook_refit_stays_within_the_noise_of_a_steep_line(degrees):
+    angle = np.radians(degrees)
+    truth = np.linspace(-100, 100, 2000)[:, None] * (np.cos(angle), np.sin(angle))
+    xy = truth + np.random.default_rng(0).normal(0, 2, truth.shape)
+    fit = es.fit_line(xy, "textbook", threshold=8)
+    assert np.abs(fit.model.distances(truth)).max() < 2
 
 
 def test_too_few_inliers_for_the_minimum_count():

@@ -64,7 +64,8 @@ def find_model(
         searched = pool
 
     if search.refit and (search.textbook or pool.size < len(index)):
-        model = _refit(shape, model, gather_inliers(shape, model, rows, index, frame, threshold))
+        support = gather_inliers(shape, model, rows, index, frame, threshold)
+        model = _refit(shape, model, support, search.textbook)
     inliers, count, rms = classify(shape, model, rows, index, frame, threshold)
 
     reason = _objection(shape, model, pool, threshold)
@@ -185,10 +186,10 @@ def _polish(
     return model, threshold
 
 
-def _refit(shape: Shape[Any], model: Floats, inliers: Floats) -> Floats:
+def _refit(shape: Shape[Any], model: Floats, inliers: Floats, textbook: bool = False) -> Floats:
     if inliers.shape[1] <= shape.sample_size:
         return model
-    refitted = shape.refit(model, inliers)
+    refitted = (shape.textbook_refit if textbook else shape.refit)(model, inliers)
     return refitted if np.isfinite(refitted).all() else model
 
 

@@ -10,11 +10,14 @@ from numpy.typing import ArrayLike
 from eigenscope.arrays import Floats, Floats32, Indices, as_choice, as_count, as_rows
 from eigenscope.consensus.engine import find_model
 from eigenscope.consensus.fit import CONFIDENCE, ITERATIONS, Fit, Search
-from eigenscope.consensus.least_squares import fit_flat
+from eigenscope.consensus.least_squares import fit_flat, moments
 from eigenscope.consensus.regression import REGRESSIONS, regress
 from eigenscope.consensus.several import find_models
 from eigenscope.consensus.shape import Frame, Shape
 from eigenscope.kernels import kernel, simd_kernel
+
+# From here up, noise in x moves the ends of a steep least-squares line by less than the noise.
+_LEAST_R_SQUARED = 0.8
 
 
 @dataclass(frozen=True, eq=False)
@@ -130,6 +133,14 @@ class LineShape(Shape[Line]):
 
     def refit(self, model: Floats, inliers: Floats) -> Floats:
         return fit_flat(inliers)
+
+    def textbook_refit(self, model: Floats, inliers: Floats) -> Floats:
+        """Least squares in y. It would flatten a near-vertical line, which gets `refit` instead."""
+        mean, ((xx, xy), (_, yy)) = moments(inliers)
+        if yy > xx and xy**2 <= _LEAST_R_SQUARED * xx * yy:
+            return self.refit(model, inliers)
+        normal = np.array([-xy, xx]) / (math.hypot(xy, xx) or math.nan)
+        return np.append(normal, -normal @ mean)
 
     def describe(self, model: Floats, frame: Frame) -> Line:
         if (model[1], model[0]) < (0, 0):

@@ -52,6 +52,10 @@ class Shape(ABC, Generic[M]):
     def refit(self, model: Floats, inliers: Floats) -> Floats:
         """The model with the least geometric error on `inliers` (d, m), starting from `model`."""
 
+    def textbook_refit(self, model: Floats, inliers: Floats) -> Floats:
+        """The refit of the published method, where that is not the geometric one."""
+        return self.refit(model, inliers)
+
     @abstractmethod
     def describe(self, model: Floats, frame: Frame) -> M:
         """The model in the caller's coordinates."""
