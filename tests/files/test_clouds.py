@@ -3,6 +3,7 @@ import struct
 
 import laspy
 import numpy as np
+import openpyxl
 import pyproj
 import pytest
 
@@ -194,6 +195,29 @@ def test_coordinate_columns_are_found(tmp_path, text):
     assert read_text(tmp_path, "a.txt", text).points.tolist() == [[10.5, 20.5, 3], [11.5, 21.5, 4]]
 
 
+def test_a_clouds_sheet_can_be_chosen(tmp_path):
+    workbook = openpyxl.Workbook()
+    for sheet, rows in (workbook.active, POINTS), (workbook.create_sheet("Later"), POINTS + 1):
+        for row in rows.tolist():
+            sheet.append(row)
+    workbook.save(tmp_path / "a.xlsx")
+    for sheet in "later", "1", 1:
+        assert np.array_equal(es.read_cloud(tmp_path / "a.xlsx", sheet=sheet).points, POINTS + 1)
+
+
+def test_ply_lists_of_equal_length_become_fields(tmp_path):
+    header = "ply\nformat ascii 1.0\nelement vertex 2\n"
+    header += "".join(f"property float {axis}\n" for axis in "xyz")
+    header += "property list uchar float uv\nend_header\n"
+    fields = read_text(tmp_path, "a.ply", header + "1 2 3 2 5 6\n\n\n4 5 6 2 7 8\n").fields
+    assert {name: list(v) for name, v in fields.items()} == {"uv_0": [5, 7], "uv_1": [6, 8]}
+
+
+def test_obj_lines_can_be_carried_on(tmp_path):
+    cloud = read_text(tmp_path, "a.obj", "v 1 2 \\\n3\nv 4 5 6\nv 7 8 0\nf 1 \\\n2 \\\n3\n")
+    assert (cloud.points[0].tolist(), cloud.faces.tolist()) == ([1, 2, 3], [[0, 1, 2]])
+
+
 def test_columns_can_be_chosen(tmp_path):
     cloud = read_text(tmp_path, "a.csv", "a,b,c,d\n1,2,3,4\n5,6,7,8\n", columns=["d", 0, "B"])
     assert cloud.points.tolist() == [[4, 1, 2], [8, 5, 6]]
@@ -206,7 +230,11 @@ def test_columns_can_be_chosen(tmp_path):
         ("a.xyz", "1 2 3\n4 5 6\n7 8", "Line 3 has 2 values"),
         ("a.csv", "x,y,z\n1,2,3\n4,5,6\n7,8", "Line 4 has 2 values"),
         ("a.csv", "x,y,z,i\n1,2,3,0\n4,5O,6,0\n7,8,9,0\n", "Line 3, column y"),
-        ("a.csv", "x,y,z,i\n1,2,3 m,0\n4,5,6 m,0\n", "holds text"),
+        ("a.csv", "x,y,z,i\n1,2,low,0\n4,5,high,0\n", "holds text"),
+        ("a.csv", "id,x,y\n1,2,3\n2,5,6\n", "x, y or z is missing"),
+        ("a.csv", "X,Z,R,G,B\n1,2,3,4,5\n2,5,6,7,8\n", "x, y or z is missing"),
+        ("a.xyz", "1 2 3\n4 5 6\n7 8e", "Line 3 has 2 values"),
+        ("a.ply", "ply\rformat ascii 1.0\r", "CR alone"),
         ("a.xyz", "1 2\n3 4\n", "3 numeric columns"),
         ("a.pts", "3\n1 2 3\n4 5 6\n", "after 2 of 3"),
         ("a.obj", "v 1 2 3\nv 1 2\n", "Line 2"),

@@ -33,13 +33,27 @@ def test_what_is_written_is_read_by_others_to_the_last_digit(tmp_path):
 
 
 @pytest.mark.parametrize(
+    "text",
+    [
+        "H from 1 to 2\n\n1,5;0;−2\n0;1;0\n0;0;1\n",
+        "H = [1.5 0 -2; 0 1 0; 0 0 1];",
+        "array([[ 1.5,  0. , -2. ],\n [0., 1., 0.],\n [0., 0., 1.]])",
+        "1.5 0 -2 0 1 0 0 0 1",
+    ],
+)
+def test_the_ways_that_people_type_a_matrix(tmp_path, text):
+    (tmp_path / "H").write_text(text, encoding="utf-8")
+    assert es.read_homography(tmp_path / "H").tolist() == [[1.5, 0, -2], [0, 1, 0], [0, 0, 1]]
+
+
+@pytest.mark.parametrize(
     ("text", "cause"),
     [
         ("1 0 0 0 1 0", "nine numbers"),
-        ("1,5 0 0\n0 1 0\n0 0 1", "nine numbers"),
+        ("[1 0 0 0 1 0 0 0 1] [2 0 0 0 1 0 0 0 1]", "nine numbers"),
         ("<data>1 0 0", "nine numbers"),
         ("1 2 3 2 4 6 0 0 1", "no inverse"),
-        ("nan 0 0 0 1 0 0 0 1", "no inverse"),
+        ("nan 0 0\n0 1 0\n0 0 1", "no inverse"),
         ("", "empty"),
     ],
 )

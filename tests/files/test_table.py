@@ -38,6 +38,18 @@ SPELLINGS = {
     "remarks": 'x,y,note\n1234.5,-2,"a; b,\n1,2"\n3,0.25\n5,6,\n',
     "odd labels": "c;x;y\n#ff0000;1234,5;-2\nMean;3;0,25\n# gone;1;1\n#12;5;6\n",
     "commented row": "x,y\n1234.5,-2\n#7,7\n3,0.25\n5,6\n",
+    "units and dashes": "n,x,y\n,$,-\na,1234.5,-2\nb,3,0.25\nc,5,6\n",
+    "compound units": "x,y\nkm/h,metres\n1234.5,-2\n3,0.25\n5,6\n",
+    "units in cells": "x,y\n1234.5 m,-2°C\n3m,0.25°C\n5,6 °C\n",
+    "brackets": "x, y\n[[1234.5, -2],\n [3, 0.25],\n (5, 6)]\n",
+    "wide commas": "x，y\n1234.5，-2\n3，0.25\n5，6\n",
+    "statistics": "n,x,y\na,1234.5,-2\nMax,3,0.25\nc,5,6\nMean:,414,1.4\nSD,710,4\n",
+    "subtotals": "n,x,y\na,1234.5,-2\na Total,1234.5,-2\nb,3,.25\nb,5,6\nGrand Total,1242.5,4\n",
+    "total on the right": "x,y,n\n1234.5,-2,a\n3,0.25,b\n5,6,c\n1242.5,4.25,Total\n",
+    "bare total": "x,y\n1234.5,-2\n3,0.25\n5,6\n1242.5,\n",
+    "padded notes": "n,x,y\na,1234.5,-2\nb,3,0.25\nc,5,6\nRows:,3,\nSource: me,,\n",
+    "spaced note": "x y\n1234.5 -2\n3 0.25\n5 6\nMeasured on 3 May\n",
+    "long preamble": "remark\n" * 400 + "\n" * 600_000 + "x,y\n1234.5,-2\n3,0.25\n5,6\n",
     "markdown": "| x | y |\n|---|---|\n| 1234.5 | -2 |\n| 3 | 0.25 |\n| 5 | 6 |\n",
 }
 
@@ -61,7 +73,8 @@ def test_any_dialect_gives_the_same_numbers(tmp_path, rows, marks, header, encod
     lines = [marks[0].join(str(value).replace(".", marks[1]) for value in row) for row in rows]
     lines = [marks[0].join(["a", "b", "dé"]), *lines] if header else lines
     (tmp_path / "a.txt").write_bytes(newline.join(lines).encode(encoding))
-    table = es.read_table(tmp_path / "a.txt")
+    doubtful = marks == ";." and all(f"{abs(v):.3f}" == str(abs(v)) for row in rows for v in row)
+    table = es.read_table(tmp_path / "a.txt", decimal="." if doubtful else None)
     assert table.values.tolist() == [list(row) for row in rows]
     assert table.layout.header == header
 
@@ -74,7 +87,7 @@ def test_what_was_understood_is_recorded():
     assert (layout.separator, layout.decimal, layout.header, layout.skipped) == (";", ",", True, 1)
 
 
-@pytest.mark.parametrize("first", ["name,2019,2020,2021", ",0,1,2"])
+@pytest.mark.parametrize("first", ["name,2019,2020,2021", ",0,1,2", "name,450nm,500nm,700nm"])
 def test_numbers_can_head_columns(first):
     table = es.parse_table(f"{first}\na,5,1,2.5\nb,4,4,1\nc,9,2,3\n")
     assert table.names == first.split(",")[1:] and len(table.values) == 3
@@ -82,6 +95,25 @@ def test_numbers_can_head_columns(first):
 
 def test_a_first_row_that_counts_up_is_still_data():
     assert es.parse_table("1,2,3\n5.5,1,2\n4,4,1\n").values[0].tolist() == [1, 2, 3]
+    assert len(es.parse_table("a,b,c,d,e,f\n1,2,3,4,5,6\n" + "3,1,4,1,5,9\n" * 2).values) == 3
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "x,y\n1,0\n0,1\n1,1\n2,2\n",
+        "n,x\nAnn,1\nBo,2\nLi,4\nMax,7\n",
+        "x,code\n1,a\n2,b\n4,c\n9,total\n",
+        "n,x\nMen,1\nTotal,2\nMen,4\nTotal,6\n",
+    ],
+)
+def test_a_last_row_that_only_looks_like_a_total_is_kept(text):
+    assert len(es.parse_table(text).values) == 4
+
+
+def test_a_column_of_spoilt_numbers_is_pointed_out():
+    table = es.parse_table("a,b,day\n<0.1,1,2024-01-01\n<0.1,2,2024-01-02\n5,3,2024-01-03\n")
+    assert table.names == ["b"] and len(table.notes) == 1 and "<0.1" in table.notes[0]
 
 
 def test_a_legacy_encoding_can_be_named(data):
@@ -114,6 +146,15 @@ def test_options_override_what_is_guessed():
         ('x,y,n\n1,2,a\n3,4,"b\n5,6,c\n', {}, "quote opens on line 3"),
         ("x,y\n1,5,2,5\n3,5,4,5\n", {}, "Line 1 has 2 values"),
         ("1 2\n3 4\n1 2 3\n4 5 6\n7 8 9\n", {}, "Line 1 has 2 values"),
+        ("x,y\n1,2\n3,4\n5;6\n7,8\n", {}, "Line 4 has 1 values"),
+        ("x,y\n1 2\n3,4\n5,6\n7,8\n", {}, "Line 2 has 1 values"),
+        ("x,y\n1,2\n3,4\n5O,6O\n", {}, "Line 4, column x: “5O”"),
+        ("x;y\n1.234;5\n800;6\n2.500;7\n", {}, "“1.234” may stand for decimals or thousands"),
+        ("x\ty\n1.234\t5\n800\t6\n2.500\t7\n", {}, "decimals or thousands"),
+        ("x,y\n1,234.5,2\n3,456.5,4\n", {}, "Line 2 is longer.*“1,234.5”"),
+        ("x;y\n1,5;2.5\n2,5;4.5\n", {}, "column x: “1,5” has another decimal mark"),
+        ("x,y\n1 m,2\n3 cm,4\n", {}, "Line 3, column x: “3 cm” is not in m"),
+        pytest.param("a," * 999 + "a\n" + "1,2\n" * 999, {}, "Line 2 has 2", id="sparse"),
         ("x,y\n", {}, "no rows"),
         ("", {}, "no rows"),
         ("x,y\n1,2\n", {"columns": ["q"]}, "no numeric column q.*x, y"),
@@ -189,6 +230,8 @@ import sys, eigenscope.files.kinds
 assert "numpy" not in sys.modules
 import eigenscope as es
 es.write_table("a.csv", {"x": [1, 2], "y": [3, 4]}); es.read_table("a.csv")
+for name in "a.ply", "a.pcd", "b.csv":
+    es.write_cloud(name, [[0.1, 2, 3]]); es.read_cloud(name)
 es.write_image("a.png", [[1, 2]]); es.read_image("a.png")
 print({"numba", "scipy", "vtkmodules", "cv2", "laspy"} & set(sys.modules))
 """

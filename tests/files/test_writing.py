@@ -1,5 +1,6 @@
 import csv
 import errno
+import os
 
 import laspy
 import numpy as np
@@ -136,6 +137,32 @@ def test_a_full_disk_leaves_the_old_file(tmp_path):
         part.write_text("ne")
         raise OSError(errno.ENOSPC, "No space left on device")
     assert path.read_text() == "old" and list(tmp_path.iterdir()) == [path]
+
+
+@pytest.mark.parametrize("suffix", SUFFIXES)
+def test_every_writer_reports_running_out_of_space(tmp_path, suffix):
+    resource = pytest.importorskip("resource")
+    path, points = tmp_path / f"a{suffix}", np.random.default_rng(0).random((9000, 3))
+    es.write_cloud(path, points[:1])
+    old, limits = path.read_bytes(), resource.getrlimit(resource.RLIMIT_FSIZE)
+    with pytest.raises(es.EigenscopeError, match=r"Cannot write .*too large"):
+        resource.setrlimit(resource.RLIMIT_FSIZE, (20_000, limits[1]))
+        try:
+            es.write_cloud(path, points)
+        finally:
+            resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert path.read_bytes() == old and list(tmp_path.iterdir()) == [path]
+
+
+@pytest.mark.skipif(os.name != "posix", reason="modes and links")
+def test_a_link_and_the_files_permissions_are_kept(tmp_path):
+    target, link = tmp_path / "private", tmp_path / "a.csv"
+    target.write_text("old")
+    target.chmod(0o600)
+    link.symlink_to(target)
+    es.write_table(link, {"x": [1]})
+    assert link.is_symlink() and target.read_text() == "x\n1\n"
+    assert target.stat().st_mode & 0o777 == 0o600
 
 
 @pytest.mark.parametrize("suffix", SUFFIXES)

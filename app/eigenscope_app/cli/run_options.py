@@ -108,7 +108,6 @@ def _add_reading(group: argparse._ArgumentGroup, lab: Lab) -> None:
         group.add_argument("--separator", metavar="CHAR", help="a character, tab or space")
         group.add_argument("--decimal", metavar="CHAR", help="the decimal mark")
         group.add_argument("--encoding", metavar="NAME", help="such as gbk or cp1252")
-    if lab.reads == "table":
         group.add_argument("--sheet", metavar="NAME", help="of a workbook")
     if lab.reads == "cloud":
         group.add_argument("--mesh-points", type=int, metavar="N", help="sample a mesh's faces")

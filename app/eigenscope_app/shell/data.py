@@ -1,5 +1,6 @@
 """The Data dock: what was understood of the input, and the options for reading it otherwise."""
 
+import math
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -100,7 +101,7 @@ class DataPanel(Panel):
         if name == "columns" and value:
             value = tuple(part.strip() for part in text.split(","))
         elif name == "mesh_points" and value:
-            value = int(digits) if (digits := "".join(filter(str.isdecimal, text))) else None
+            value = _count(text)
         reading: Reading = replace(self._input.reading, **{name: value})
         if reading != self._input.reading:
             input = replace(self._input, reading=reading)
@@ -109,6 +110,14 @@ class DataPanel(Panel):
 
 
 _NOTHING = Description()
+
+
+def _count(text: str) -> int | None:
+    """60000, 60,000, 60.000 or 6e4. Anything else means automatic."""
+    from eigenscope.files.cells import parse_number
+
+    number = max(parse_number(text, mark) or 0 for mark in ".,")
+    return round(number) if 1 <= number < math.inf else None
 
 
 def input_title(workspace: Workspace, input: Input) -> str:

@@ -3,16 +3,23 @@
 import math
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Iterable
 
 from eigenscope.errors import InputError
 from eigenscope.text import tr
 
-_MISSING = {"", "-", "--", "---", "?", ".", "..", "...", "na", "n/a", "n.a.", "nan", "-nan", "null"}
-_MISSING |= {"none", "<na>", "\\n", "missing", "-nan(ind)", "1.#qnan", "-1.#ind", "1.#ind", "#n/a"}
-_MISSING |= {"#div/0!", "#value!", "#num!", "#ref!", "#name?", "#null!", "#nv"}
+MISSING = {"", "-", "--", "---", "?", ".", "..", "...", "na", "n/a", "n.a.", "nan", "-nan", "null"}
+MISSING |= {"none", "<na>", "\\n", "missing", "-nan(ind)", "1.#qnan", "-1.#ind", "1.#ind", "#n/a"}
+MISSING |= {"#div/0!", "#value!", "#num!", "#ref!", "#name?", "#null!", "#nv"}
 _ENOUGH_VOTES = 200
 _SUPERSCRIPT = re.compile("[¹²³⁰-₉]")
+# Those of one letter, but for m, need a space: 3A and 5g are more often names.
+_UNIT = re.compile(
+    r"(?<=\d)(?: ?(?:[kcdmµμn]?m|[km]g|ms|ft|deg|rad|[kM]?Hz|[khM]?Pa|°[CF]?|[毫厘]?米)| [gsVNK])$"
+)
+_WORD = re.compile(r"[^\W\d_]{2}|[\u3400-\u9fff]")
+_DATE = re.compile(r"\d{4}([-/.])\d\d?\1\d|\d\d?([-/.])\d\d?\2\d\d|\d:\d\d|\d{4}-[\dQW]")
 _SIGNS = str.maketrans("−–—’", "---'", "$€£¥\u200b\u200e\u200f\ufeff")
 
 
@@ -36,9 +43,9 @@ def parse_number(cell: str, decimal: str) -> float | None:
         return float(cell.replace(",", "."))
     if len(cell) > 400 or _SUPERSCRIPT.search(cell):  # NFKC would turn 10² into 102
         return None
-    text = unicodedata.normalize("NFKC", cell).translate(_SIGNS).strip().lower()
+    text = unicodedata.normalize("NFKC", _UNIT.sub("", cell)).translate(_SIGNS).strip().lower()
     text = text.removeprefix("=").strip('"').removeprefix("'")
-    if text in _MISSING:
+    if text in MISSING:
         return math.nan
     if text.lstrip("+-") in ("inf", "infinity"):
         return -math.inf if text[0] == "-" else math.inf
@@ -54,6 +61,21 @@ def parse_number(cell: str, decimal: str) -> float | None:
     return float(f"{sign}{digits}.{fraction}e{int(exponent or 0) - 2 * bool(percent)}")
 
 
+def unit_of(cell: str) -> str:
+    """The unit typed beside a number, or nothing."""
+    found = _UNIT.search(cell)
+    return found[0].strip() if found else ""
+
+
+def has_word(cell: str) -> bool:
+    return bool(_WORD.search(cell))
+
+
+def resembles_number(cell: str) -> bool:
+    """Whether text is a spoilt number, such as 5O, 1.2.3 or <0.1, rather than a word or a date."""
+    return bool(re.match(r"[-+.,<>≤≥~(\[ ]*\d", cell)) and not (has_word(cell) or _DATE.match(cell))
+
+
 def classify(cell: str) -> str:
     """One letter: n for a number under either decimal mark, - for a missing one, t for text."""
     value = parse_number(cell, ".")
@@ -62,12 +84,16 @@ def classify(cell: str) -> str:
     return "-" if math.isnan(value) else "n"
 
 
-def find_decimal(cells: Iterable[str], separator: str | None) -> str | None:
-    """The decimal mark that these cells use, or None if nothing in them depends on it."""
+def find_decimal(cells: Iterable[tuple[int, str]], separator: str | None) -> str | None:
+    """The decimal mark in these (column, cell) pairs, or None if nothing in them depends on it."""
     votes = {".": 0, ",": 0}
-    doubtful: dict[str, str] = {}
-    for cell in cells:
+    doubtful: dict[str, str] = {}  # such as 1.234, by mark
+    doubts: Counter[int] = Counter()
+    whole = set()
+    for column, cell in cells:
         if "." not in cell and "," not in cell:
+            if cell.lstrip("-").isdecimal() and cell != "0":
+                whole.add(column)
             continue
         point, comma = parse_number(cell, "."), parse_number(cell, ",")
         if (point is None) != (comma is None):
@@ -76,15 +102,20 @@ def find_decimal(cells: Iterable[str], separator: str | None) -> str | None:
                 break
         elif point is not None and point != comma and not math.isnan(point):
             doubtful.setdefault("," if "," in cell else ".", cell)
+            doubts[column] += 1
     if any(votes.values()):
         return max(votes, key=lambda mark: votes[mark])
-    if "," not in doubtful:
-        return "." if doubtful else None
-    if separator in (";", " ") and "." not in doubtful:
-        return ","
+    if not doubtful:
+        return None
+    # Semicolons go with decimal commas. A column with three decimals has no 800 beside 1.234.
+    usual = {";": ",", " ": ".,"}.get(separator or "", ".")
+    mixed = separator != "," and any(doubts[column] > 1 for column in whole)
+    mark = min(doubtful)
+    if len(doubtful) == 1 and mark in usual and not mixed:
+        return mark
     raise InputError(
         tr(
-            "The comma in “{text}” may mark decimals or thousands. Choose the decimal mark.",
-            text=doubtful[","],
+            "The mark in “{text}” may stand for decimals or thousands. Choose the decimal mark.",
+            text=doubtful[mark],
         )
     )

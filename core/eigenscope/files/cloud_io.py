@@ -25,15 +25,16 @@ def read_cloud(
     encoding: str | None = None,
     sample: int | None = None,
     seed: int = 0,
+    sheet: str | int | None = None,
 ) -> Cloud:
     """Read a scan or a mesh. The points are float64, finite, and in world coordinates.
 
-    `columns` names x, y and z in a table; it and the next three options are those of `read_table`.
-    A mesh gives its vertices, or `sample` points drawn evenly over its faces.
+    `columns` names x, y and z in a table; it, the next three options and `sheet` are those of
+    `read_table`. A mesh gives its vertices, or `sample` points drawn evenly over its faces.
     """
     path = Path(path)
     with reading(path):
-        cloud = _drop_missing(_read(path, columns, separator, decimal, encoding))
+        cloud = _drop_missing(_read(path, columns, separator, decimal, encoding, sheet))
         if not len(cloud):
             raise InputError(tr("It holds no points."))
         if sample is None:
@@ -47,6 +48,7 @@ def _read(
     separator: str | None,
     decimal: str | None,
     encoding: str | None,
+    sheet: str | int | None,
 ) -> Cloud:
     match path.suffix.lower():
         case ".ply":
@@ -71,7 +73,7 @@ def _read(
             return meshes.read_stl(path)
         case ".npy":
             return text_cloud.read_npy(path, columns)
-    return text_cloud.read(path, columns, separator, decimal, encoding)
+    return text_cloud.read(path, columns, separator, decimal, encoding, sheet)
 
 
 def _drop_missing(cloud: Cloud) -> Cloud:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from numbers import Integral
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -30,7 +29,7 @@ _AXES = (
 )
 _DECORATION = re.compile(
     r"[(\[（].*|(?<=.)[ _/](?:[cmk]?m|ft|deg)$|^(?:points?|pos|position|coord|utm)[ _.:]?"
-    r"|[ _-]?(?:coord|coordinate|pos)$|(?<=[xyz])坐标$"
+    r"|^//|[ _-]?(?:coord|coordinate|pos)$|(?<=[xyz])坐标$"
 )
 
 
@@ -38,16 +37,11 @@ def find_columns(names: Sequence[str], columns: Columns) -> list[int]:
     """The positions of `columns`: names in any letter case, positions from 0, or "a,b,c"."""
     if isinstance(columns, str):
         columns = [columns] if columns in names else [part.strip() for part in columns.split(",")]
-    lowered = [name.casefold() for name in names]
+    places = {name: place for place, name in enumerate(names)}
     found = []
     for column in columns:
-        if column in names:
-            found.append(names.index(column))
-        elif str(column).casefold() in lowered and not isinstance(column, Integral):
-            found.append(lowered.index(str(column).casefold()))
-        elif str(column).isdecimal() and int(column) < len(names):
-            found.append(int(column))
-        else:
+        place = places[str(column)] if column in places else find_position(names, column)
+        if place is None:
             raise InputError(
                 tr(
                     "There is no numeric column {name}. It has: {names}.",
@@ -55,7 +49,17 @@ def find_columns(names: Sequence[str], columns: Columns) -> list[int]:
                     names=", ".join(names[:30]),
                 )
             )
+        found.append(place)
     return found
+
+
+def find_position(names: Sequence[str], key: str | int) -> int | None:
+    """Where `key` is, as a name in any letter case or else as a position from 0."""
+    if isinstance(key, str):
+        for place, name in enumerate(names):
+            if name.casefold() == key.casefold():
+                return place
+    return int(key) if str(key).isdecimal() and int(key) < len(names) else None
 
 
 def coordinate_columns(table: "Table", count: int) -> list[int]:
@@ -82,6 +86,8 @@ def pick_coordinates(columns: Mapping[str, Floats], count: int) -> list[int]:
     doubtful = others[:1] == [0] and len(others) > count and (count == 3 or names[0] == "col1")
     if doubtful and _numbers_rows(list(columns.values()), count):
         others = others[1:]
+    if count == 3:
+        _require_axes(names, len(others))
     if len(others) < count:
         others = list(range(len(names)))[-count:]
     for patterns in _AXES:
@@ -91,6 +97,19 @@ def pick_coordinates(columns: Mapping[str, Floats], count: int) -> list[int]:
             rest.sort(key=lambda index: index < found[1])  # z usually follows y
             return (found + rest)[:count]
     return others[:count]
+
+
+def _require_axes(names: list[str], measured: int) -> None:
+    """Where a coordinate is missing, an identifier or a colour must not take its place."""
+    found = [[find_name(names, pattern) is not None for pattern in axes] for axes in _AXES]
+    halved = any(z and x != y for x, y, z in found) and not any(x and y for x, y, _ in found)
+    if halved or measured < 3:
+        raise InputError(
+            tr(
+                "x, y or z is missing from the numeric columns: {names}. Choose the columns.",
+                names=", ".join(names[:30]),
+            )
+        )
 
 
 def find_name(names: Sequence[str], pattern: str) -> int | None:

@@ -1,10 +1,11 @@
 """Writing LAS and LAZ with the source's records, and computed fields as extra bytes."""
 
 import copy
+import io
 import math
 import re
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 import laspy
 import numpy as np
@@ -13,9 +14,7 @@ from eigenscope.arrays import Array, Floats
 from eigenscope.errors import InputError
 from eigenscope.files.cloud import COLOR_NAMES, Cloud
 from eigenscope.files.las import SOFTWARE, coordinate_system, dimension_fields
-from eigenscope.files.reading import (
-    unique_names,
-)
+from eigenscope.files.reading import unique_names
 from eigenscope.files.records import narrow, numeric_fields, report_writing
 from eigenscope.text import tr
 
@@ -39,12 +38,23 @@ def write(path: Path, cloud: Cloud) -> None:
     for name in ("return_number", "number_of_returns"):  # 0 is not valid
         columns.setdefault(name, np.ones(len(cloud), np.uint8))
     _choose_grid(header, cloud.points)
-    compress = path.suffix.lower() == ".laz"
-    with path.open("wb") as stream, laspy.LasWriter(stream, header, compress, closefd=False) as out:
-        for start in range(0, len(cloud), _BLOCK_POINTS):
-            report_writing(start / len(cloud))
+    with path.open("wb") as stream:
+        if path.suffix.lower() == ".laz":
+            packed = io.BytesIO()  # lazrs would hide why a write failed, such as a full disk
+            _write_points(packed, header, cloud.points, columns, compress=True)
+            stream.write(packed.getbuffer())
+        else:
+            _write_points(stream, header, cloud.points, columns, compress=False)
+
+
+def _write_points(
+    stream: IO[bytes], header: Any, points: Floats, columns: dict[str, Array], compress: bool
+) -> None:
+    with laspy.LasWriter(stream, header, compress, closefd=False) as out:
+        for start in range(0, len(points), _BLOCK_POINTS):
+            report_writing(start / len(points))
             block = slice(start, start + _BLOCK_POINTS)
-            steps = np.rint((cloud.points[block] - header.offsets) / header.scales)
+            steps = np.rint((points[block] - header.offsets) / header.scales)
             records = laspy.ScaleAwarePointRecord.zeros(len(steps), header=header)
             records["X"], records["Y"], records["Z"] = steps.T.astype(np.int32)
             for name, values in columns.items():

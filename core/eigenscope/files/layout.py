@@ -9,15 +9,23 @@ from dataclasses import dataclass
 from itertools import groupby, pairwise
 
 from eigenscope.errors import InputError
-from eigenscope.files.cells import classify, parse_number
+from eigenscope.files.cells import classify, parse_number, unit_of
 from eigenscope.files.reading import unique_names
 from eigenscope.text import tr
 
-SEPARATORS = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ",", "space": " "}
+SEPARATORS = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ",", "，": "，", "space": " "}
 Row = tuple[int, list[str]]  # the line's number and its cells
 
 _COMMENT = re.compile(r"(?:#(?![A-Z/0]+[!?]|N/A|NV$)#*|//|%+\s|%$)\s*")  # #N/A is a value
-_UNIT = re.compile(r"[(\[].*[)\]]|[kcdmµun]?(?:m|g|s|l|V|A|N|Pa|Hz)|ft|in|deg|rad|°.?|%|-|")
+_ONE_UNIT = (
+    r"(?:[Mkhcdmµμun]?(?:m|g|s|l|L|V|A|N|W|J|Pa|Hz|mol)|K|h|min|sec|ft|in|lbs?|deg|rad|gon|px|ppm|dB"
+    r"|(?i:(?:kilo|centi|milli)?(?:met(?:er|re)|gram|second)s?|degrees?|feet|usd|eur)"
+    r"|°.?|[%$€£¥℃]|[千厘毫]?[米克秒])\^?[23²³]?"
+)
+_UNIT = re.compile(rf"[(\[].*[)\]]|(?:1/)?{_ONE_UNIT}(?:[/·*]{_ONE_UNIT})*|:?-*:?")
+_BRACKETED = re.compile(
+    r"^ *(?:array)?[(\[{]++([-+.\deE ]++[-+.\deE ,;\t]*+)[)\]}]++[,;]? *$", re.M
+)
 _IDENTIFIER = re.compile(
     r"(?:point|pt|sample|row|obs)?[ _]?(?:id|no|nr|num|number|index|idx|name|#)\.?|p|pt|point|pnt"
     r"|row|rownames|obs|fid|objectid|unnamed: 0|.*[ _]id|code|desc|description|点号|点名|序号|编号",
@@ -73,18 +81,53 @@ def split_rows(lines: Iterable[str], separator: str, first_line: int = 1) -> Ite
         lines = (" ".join(line.split()) + "\n" for line in lines)
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
     number = first_line
-    for cells in reader:
-        cells = [cell.strip().strip("\0\x1a\ufeff") for cell in cells]
-        if any(cells):
-            yield number, cells
-        number = first_line + reader.line_num
+    try:
+        for cells in reader:
+            cells = [cell.strip().strip("\0\x1a\ufeff") for cell in cells]
+            if any(cells):
+                yield number, cells
+            number = first_line + reader.line_num
+    except csv.Error as error:
+        raise InputError(
+            tr(
+                "Line {line} has a quote that never closes, or a cell of over {most:,} characters.",
+                line=number,
+                most=csv.field_size_limit(),
+            )
+        ) from error
+
+
+def is_bracketed(lines: Sequence[str]) -> bool:
+    """Whether rows are written as (1, 2) or [1 2], the way that books and programs print them."""
+    rows = [found[1] for line in lines if (found := _BRACKETED.match(line))]
+    return 2 * sum(bool(re.search(r"\d\.?[\s,;]+\S", row)) for row in rows) > len(lines)
+
+
+def without_brackets(text: str) -> str:
+    return _BRACKETED.sub(r"\1", text)
+
+
+def has_digit(text: str) -> bool:
+    return bool(re.search(r"\d", text))
+
+
+def is_unsplit_row(cells: list[str], width: int, numbers: int) -> bool:
+    """Whether a row of data stands in one cell, because it was typed with another separator."""
+    if width == 1 or any(cells[1:]):
+        return False
+    splits = (re.split(gap, cells[0], maxsplit=width) for gap in (r"[;|\t]", "[,，]", r"\s+"))
+    return any(
+        len(parts) == width and sum(classify(part) == "n" for part in parts) >= max(numbers, 2)
+        for parts in splits
+    )
 
 
 def find_separator(lines: Sequence[str]) -> str:
     """The first separator that cuts most rows cleanly; failing that, the one that finds most."""
     if declared := re.fullmatch(r'"?sep=(.)"?\s*', lines[0] if lines else ""):  # Excel's hint
         return declared[1]
-    lines = [line for line in lines if re.search(r"\d", line)]
+    tabbed = max((len(re.findall(r"[^\t\n]+", line)) for line in lines), default=0)
+    lines = list(filter(has_digit, lines))
     lines = [line for line in lines if not is_comment(line.lstrip())] or lines
     lines = [line[:2000] for line in lines[-60:]]
     numbers = {}
@@ -100,7 +143,7 @@ def find_separator(lines: Sequence[str]) -> str:
         ]
         if 2 * len(clean) > len(rows):
             filled = {sum(map(bool, cells)) for cells in clean}
-            aligned = separator == "\t" and len(filled) == 1 < len(set(map(len, clean)))
+            aligned = separator == "\t" and filled == {tabbed} and len(set(map(len, clean))) > 1
             if not aligned or any(" " in cell for cells in clean for cell in cells):
                 return separator
         numbers[separator] = sum(counts)
@@ -137,20 +180,25 @@ def find_shape(rows: list[Row], separator: str | None) -> Shape:
     if not filled:
         raise InputError(tr("It holds no rows of numbers."))
     start = _first_data_row([kinds[line] for line, _ in body], filled, width, blank)
-    if "n" not in kinds[body[start][0]] and not "".join(body[start][1]).strip(
-        "-"
-    ):  # units, or a rule
-        start += 1
+    while "n" not in kinds[body[start][0]] and all(map(_UNIT.fullmatch, body[start][1])):
+        start += 1  # units, or a rule
+    named = start > 0 and kinds[body[start - 1][0]] == "t" * width and len(filled) == width
     for first in (start, start - 1):
-        if first >= 0 and _is_numbered_header(body[first : first + 20], filled):
+        if first >= 0 and not named and _is_numbered_header(body[first : first + 20], filled):
             start = first + 1
             break
     above = [cells for line, cells in rows if line < body[start][0]]
     header = _find_header(above, filled, width, separator)
+    if start and is_unsplit_row(body[start - 1][1], width, len(filled)):
+        raise misshapen(body[start - 1][0], 1, width)
+    if start and separator == ",":
+        _refuse_cut_thousands(body[start - 1][1], body[start:])
     if not header:
         lost = [row for row in body[:start] if len(row[1]) > 1 and not is_comment(row[1][0])]
         _refuse_lost_rows(lost, body[start:], width)
     # Rows may leave out empty cells at their ends, as long as the header names those columns.
+    while len(header) > width and not header[-1]:
+        header.pop()
     width = max(width, len(header))
     titles = [*header, *[""] * (width - len(header))]
     names = unique_names(title or f"col{index + 1}" for index, title in enumerate(titles))
@@ -170,6 +218,28 @@ def _refuse_lost_rows(above: list[Row], data: list[Row], width: int) -> None:
     halved = above and not numbers and 2 * len(above[-1][1]) == width
     if halved and all(cell.lstrip("-").isdecimal() for _, cells in data for cell in cells):
         raise misshapen(above[-1][0], width // 2, width)  # commas both part cells and mark decimals
+
+
+def _refuse_cut_thousands(header: list[str], data: list[Row]) -> None:
+    """Rows may be longer than their header because 1,234.5 was typed with no quotes."""
+    cuts = []
+    for line, cells in data:
+        pairs = map(",".join, pairwise(cells))
+        found = [pair for pair in pairs if re.fullmatch(r"-?\d{1,3},\d{3}(?:\.\d*)?", pair)]
+        if not 0 <= len(cells) - len(header) <= len(found):
+            return
+        if len(cells) > len(header):
+            cuts.append((line, found[0]))
+    firsts = [cells[0] for _, cells in data]
+    numbered = len(data) > 1 and firsts == [str(row + 1) for row in range(len(data))]  # as by R
+    if cuts and len(header) > 1 and not numbered and "n" not in map(classify, header):
+        raise InputError(
+            tr(
+                "Line {line} is longer than the header. If “{text}” is one value, quote it.",
+                line=cuts[0][0],
+                text=cuts[0][1],
+            )
+        )
 
 
 def misshapen(line: int, found: int, expected: int) -> InputError:
@@ -219,6 +289,9 @@ def _is_numbered_header(rows: list[Row], filled: list[int]) -> bool:
         return known, steps if min(steps, default=0) > 0 else set()
 
     first, others = rows[0][1], [cells for _, cells in rows[1:]]
+    measures = [bool(unit_of(first[index])) for index in filled if index < len(first)]
+    if others and 2 * sum(measures) > len(measures):  # 450nm, 500nm...
+        return not any(unit_of(cell) for cells in others for cell in cells)
     values, steps = rises(first)
     if len(others) < 2 or not steps:
         return False
@@ -245,7 +318,7 @@ def _find_header(
             cells = re.split(r" *[,;] *" if re.search("[,;]", cells[0]) else " +", cells[0])
             cells = cells if len(cells) == width else []
         if separator == " " and len(cells) > width:
-            cells = re.findall(r"\S+(?: [(\[].*?[)\]])?", " ".join(cells))
+            cells = re.findall(r"\S+(?: [(\[].{0,40}?[)\]])?", " ".join(cells))
         if len(cells) == width - 1 >= 2 and not commented and (separator != " " or filled[0]):
             # R leaves out the name of the first column; others leave out that of the last.
             cells = ["", *cells] if filled[0] or filled[-1] == width - 1 else cells

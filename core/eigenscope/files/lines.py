@@ -8,8 +8,10 @@ from typing import IO, Any
 import numpy as np
 
 from eigenscope.arrays import Array, Floats, Indices, Mask
+from eigenscope.errors import InputError
 from eigenscope.files.reading import KERNEL_BYTES, bad_line, report_position, require_records
 from eigenscope.files.records import BLOCK_LINES, narrow
+from eigenscope.text import tr
 
 _BLANK = " \t\r\n\0\x1a\ufeff"
 
@@ -61,6 +63,8 @@ class Lines:
     def __next__(self) -> str:
         for raw in self.stream:
             self.number += 1
+            if isinstance(raw, bytes) and b"\r" in raw.strip():
+                raise InputError(tr("Its lines end in CR alone. Save it with LF or CRLF."))
             if lines := self._contents([raw])[1]:
                 return lines[0]
         raise StopIteration
@@ -99,6 +103,13 @@ class Lines:
         raw = list(islice(self.stream, wanted))
         if not raw:
             require_records(found, count or 0)
+        elif not raw[-1].strip():  # or the last record would be sought one blank line at a time
+            for line in islice(self.stream, BLOCK_LINES):
+                raw.append(line)
+                if line.strip():
+                    break
+        while count is None and raw and raw[-1].rstrip()[-1:] == "\\":  # OBJ carries a line on
+            raw.append(next(self.stream, ""))
         self.number += len(raw)
         return raw
 

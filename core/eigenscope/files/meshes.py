@@ -72,8 +72,12 @@ def _obj_parts(
 
 def _join_continued(lines: list[str]) -> list[str]:
     """A backslash carries a line on. The lines that it absorbs stay as blanks."""
-    for index in reversed([at for at, line in enumerate(lines[:-1]) if line[-1] == "\\"]):
-        lines[index : index + 2] = f"{lines[index][:-1]} {lines[index + 1]}", ""
+    parts: list[str] = []
+    for index in [at for at, line in enumerate(lines[:-1]) if line[-1] == "\\"]:
+        parts.append(lines[index][:-1])
+        lines[index] = ""
+        if lines[index + 1][-1] != "\\" or index + 2 == len(lines):
+            lines[index + 1], parts = " ".join([*parts, lines[index + 1]]), []
     return lines
 
 
@@ -123,12 +127,12 @@ def read_off(path: Path) -> Cloud:
 
 def read_stl(path: Path) -> Cloud:
     """STL repeats a vertex for each of its triangles; equal ones are merged."""
-    with path.open("rb") as stream:
-        head = stream.read(84)
+    with open_text(path) as text, path.open("rb") as stream:
+        head, start = stream.read(84), text.read(84).lower()
         count, size = int.from_bytes(head[80:], "little"), bytes_left(stream)
         # Binary files may begin with "solid" too, but their count holds a zero byte.
-        wordy = b"solid" in head.lower()[:40] and b"\0" not in head
-        if (wordy and size != count * _STL_FACET.itemsize) or head[:2] == b"\xff\xfe":
+        wordy = "solid" in start[:40] and "\0" not in start
+        if wordy and size != count * _STL_FACET.itemsize:
             corners = _stl_text(path)
         else:
             if len(head) < 84:

@@ -71,8 +71,12 @@ def read(path: Path) -> Cloud:
                 values, sizes = _binary(stream, element, order) if order else _text(lines, element)
                 corners = next((name for name in _CORNER_LISTS if name in sizes), None)
                 if element.name == "vertex":
-                    scalars = {name: values[name] for name in values if name not in sizes}
-                    points, fields = gather([scalars], element.count)
+                    columns = {  # lists of unequal lengths make no field
+                        name: column.reshape(element.count, -1) if name in sizes else column
+                        for name, column in values.items()
+                        if name not in sizes or sizes[name].min() == sizes[name].max() > 0
+                    }
+                    points, fields = gather([columns], element.count)
                 elif element.name == "face" and corners:
                     faces = triangulate(sizes[corners], values[corners])
             else:

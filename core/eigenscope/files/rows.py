@@ -2,32 +2,40 @@
 
 import io
 import math
-import re
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import partial
+from itertools import compress
 from typing import Any
 
 import numpy as np
 
 from eigenscope.arrays import Array, Floats
 from eigenscope.errors import InputError
-from eigenscope.files.cells import find_decimal, parse_number
+from eigenscope.files.cells import (
+    MISSING,
+    classify,
+    find_decimal,
+    has_word,
+    parse_number,
+    resembles_number,
+    unit_of,
+)
 from eigenscope.files.layout import (
     Row,
     Shape,
     is_comment,
     is_comment_row,
     is_identifier,
+    is_unsplit_row,
     join_words,
     misshapen,
     split_rows,
 )
+from eigenscope.files.totals import is_total, summary_rows
 from eigenscope.text import tr
 
-_TOTAL = re.compile(
-    r"(?:grand |sub)?(?:totals?|sum|summe|gesamt|mean|average|合计|总计|平均值?):?", re.I
-)
+_MOST_PADDING = 50  # cells of the table for each that the file holds
 
 
 class Collector:
@@ -45,6 +53,7 @@ class Collector:
             index: [] for index, is_number in enumerate(shape.numeric) if not is_number
         }
         self._strays: dict[int, list[tuple[int, int, str]]] = defaultdict(list)  # row, line, text
+        self._units: dict[int, str] = {}  # typed beside a column's numbers
         self._wordy: Row | None = None  # a row with no number, which may only be a footer
 
     def add_text(self, text: str, first_line: int, is_long: bool) -> None:
@@ -52,7 +61,9 @@ class Collector:
         assert self.separator is not None
         unpaired = '"' in text and text.count('"') % 2
         usual = not (self._wordy or unpaired)
-        if usual and ((is_long and self._add_digits(text)) or self._add_plain(text)):
+        if usual and is_long and self._add_digits(text):
+            return
+        if usual and (self._add_plain(text, gaps=False) or self._add_plain(text, gaps=True)):
             return
         rows = list(split_rows(io.StringIO(text), self.separator, first_line))
         if unpaired and rows and "\n" in rows[-1][1][-1]:
@@ -70,7 +81,7 @@ class Collector:
             self._append(values)
         return values is not None
 
-    def _add_plain(self, text: str) -> bool:
+    def _add_plain(self, text: str, gaps: bool) -> bool:
         if not text.strip():
             return True
         comma = self.decimal == ","
@@ -78,6 +89,8 @@ class Collector:
             return False
         delimiter = None if self.separator == " " else self.separator
         load: Any = partial(np.loadtxt, delimiter=delimiter, comments=None, quotechar='"')
+        if gaps:
+            load = partial(load, converters=dict.fromkeys(self.numeric, _number_or_gap))
         lines = io.StringIO(text.replace(",", ".") if comma else text)
         texts: dict[int, list[str]] = {}
         try:
@@ -95,6 +108,8 @@ class Collector:
             return False
         if values.shape[1] != len(self.numeric) or any(map(is_comment, texts.get(0, ()))):
             return False
+        if gaps and np.isnan(values).all(axis=1).any():  # perhaps an empty row, or a note
+            return False
         for index, column in texts.items():
             self._labels[index] += column
         self._append(values)
@@ -103,27 +118,44 @@ class Collector:
     def add_rows(self, rows: list[Row]) -> None:
         if self.decimal is None:
             self.decimal = find_decimal(self.numeric_cells(rows), self.separator)
+        width, sizes = len(self.shape.names), [len(cells) for _, cells in rows]
+        if width * len(rows) > _MOST_PADDING * (sum(sizes) + 2000):
+            raise misshapen(rows[sizes.index(min(sizes))][0], min(sizes), width)
         found: list[list[float | None]] = []
         for line, cells in rows:
-            if self.separator == " " and len(cells) > len(self.shape.names):
+            if self.separator == " " and len(cells) > width:
                 cells = self._mend(cells)
-            padded = cells + [""] * (len(self.shape.names) - len(cells))
+            padded = cells + [""] * (width - len(cells))
             values = [parse_number(padded[index], self.decimal or ".") for index in self.numeric]
             if not self._is_data(line, cells, values):
                 self.skipped += 1
                 continue
-            if None in values:
-                for index, value in zip(self.numeric, values, strict=True):
-                    if value is None:
-                        self._strays[index].append((self.count + len(found), line, padded[index]))
+            for index, value in zip(self.numeric, values, strict=True):
+                if value is None:
+                    self._strays[index].append((self.count + len(found), line, padded[index]))
+                elif padded[index][-1:] > "9":
+                    self._check_unit(line, index, padded[index])
             for index, column in self._labels.items():
                 column.append(padded[index])
             found.append(values)
             self.last_line = line
         self._append(np.array(found, np.float64))
 
-    def numeric_cells(self, rows: list[Row]) -> Iterable[str]:
-        return (cells[index] for _, cells in rows for index in self.numeric if index < len(cells))
+    def numeric_cells(self, rows: list[Row]) -> Iterable[tuple[int, str]]:
+        numeric = self.shape.numeric
+        return (pair for _, cells in rows for pair in compress(enumerate(cells), numeric))
+
+    def _check_unit(self, line: int, index: int, cell: str) -> None:
+        if (unit := unit_of(cell)) and self._units.setdefault(index, unit) != unit:
+            raise InputError(
+                tr(
+                    "Line {line}, column {name}: “{text}” is not in {unit}, as the rows above are.",
+                    line=line,
+                    name=self.shape.names[index],
+                    text=cell,
+                    unit=self._units[index],
+                )
+            )
 
     def _mend(self, cells: list[str]) -> list[str]:
         """Drop a remark at the end of a spaced row, and rejoin labels of several words."""
@@ -143,11 +175,22 @@ class Collector:
         if 0 in self._labels:
             if is_comment_row(cells):
                 return False
-        elif is_comment(cells[0]) or _TOTAL.fullmatch(cells[0]):
+        elif is_comment(cells[0]) or is_total(cells[0]):
             return False
-        if not has_number and (None in values or len(cells) < width):
-            if sum(map(bool, cells)) > 1 and cells != self.shape.header:
-                self._wordy = self._wordy or (line, cells)
+        texts = [cells[index] for index, v in zip(self.numeric, values, strict=True) if v is None]
+        if not has_number and (texts or len(cells) < width):
+            if is_unsplit_row(cells, width, len(self.numeric)):
+                raise misshapen(line, 1, width)
+            if cells == self.shape.header:
+                return False
+            if not (texts and all(map(resembles_number, texts))):
+                if sum(map(bool, cells)) > 1:
+                    self._wordy = self._wordy or (line, cells)
+                return False
+        spaced = self.separator == " "
+        odd = spaced and len(cells) != width and any(map(has_word, texts))
+        if odd and 2 * sum(classify(cell) == "n" for cell in cells) <= len(cells):  # a sentence
+            self._wordy = self._wordy or (line, cells)
             return False
         if self._wordy:
             raise InputError(
@@ -157,10 +200,7 @@ class Collector:
                     text=" ".join(self._wordy[1])[:60],
                 )
             )
-        short = self.separator == " " and len(cells) <= self.numeric[-1]
-        if short and None in values:
-            self._wordy = (line, cells)
-            return False
+        short = spaced and len(cells) <= self.numeric[-1]
         if short or any(cells[width:]):
             raise misshapen(line, len(cells), width)
         return True
@@ -172,15 +212,19 @@ class Collector:
         self.count += len(values)
 
     def drop_totals(self) -> None:
-        """Remove last rows labelled Total or Mean, unless other rows have that label too."""
-        names = self._labels.get(0, [])
-        while len(names) > 1 and _TOTAL.fullmatch(names[-1]) and names.count(names[-1]) == 1:
-            self.count, self.skipped = self.count - 1, self.skipped + 1
-            del self._values[-8 * len(self.numeric) :]
-            for column in self._labels.values():
-                column.pop()
-            for strays in self._strays.values():
-                strays[:] = [stray for stray in strays if stray[0] < self.count]
+        """Remove the rows that sum up others, and closing notes."""
+        dropped = summary_rows(self._matrix(), self._labels) if self.count else []
+        if not dropped:
+            return
+        kept = np.ones(self.count, bool)
+        kept[dropped] = False
+        self._values = bytearray(self._matrix()[kept].data)
+        self.count, self.skipped = self.count - len(dropped), self.skipped + len(dropped)
+        for column in self._labels.values():
+            column[:] = compress(column, kept)
+        places = np.cumsum(kept) - 1
+        for strays in self._strays.values():
+            strays[:] = [(places[row], line, text) for row, line, text in strays if kept[row]]
 
     def _matrix(self) -> Floats:
         return np.frombuffer(self._values, np.float64).reshape(self.count, len(self.numeric))
@@ -209,16 +253,10 @@ class Collector:
                 continue
             known = column[~np.isnan(column)]
             numbering = index == 0 and len(self.numeric) > 3 and (np.diff(known) == 1).any()
-            vital = not (is_identifier(names[index]) or numbering or len(strays) > len(known))
+            wordy = len(strays) > len(known) and classify(strays[0][2]) == "t"
+            vital = not (is_identifier(names[index]) or numbering or wordy)
             if vital if needed is None else names[index] in needed:
-                raise InputError(
-                    tr(
-                        "Line {line}, column {name}: “{text}” is not a number.",
-                        line=strays[0][1],
-                        name=names[index],
-                        text=strays[0][2][:60],
-                    )
-                )
+                raise _not_a_number(strays[0][1], names[index], strays[0][2])
             self._labels[index] = ["" if math.isnan(v) else f"{v:.15g}" for v in column.tolist()]
             for row, _, text in strays:
                 self._labels[index][row] = text
@@ -229,6 +267,19 @@ class Collector:
         }
         values = values if len(kept) == len(self.numeric) else values.take(kept, axis=1)
         return values, [names[self.numeric[place]] for place in kept], labels
+
+
+def _number_or_gap(cell: str) -> float:
+    return math.nan if cell.lower() in MISSING else float(cell)
+
+
+def _not_a_number(line: int, name: str, text: str) -> InputError:
+    place = {"line": line, "name": name, "text": text[:60]}
+    if classify(text) == "n":
+        return InputError(
+            tr("Line {line}, column {name}: “{text}” has another decimal mark.", **place)
+        )
+    return InputError(tr("Line {line}, column {name}: “{text}” is not a number.", **place))
 
 
 def _strings(texts: list[str]) -> Array:

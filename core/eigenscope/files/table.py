@@ -3,6 +3,7 @@
 import csv
 import io
 import math
+from collections import deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain, islice
@@ -14,7 +15,7 @@ import numpy as np
 from eigenscope.arrays import Array, Floats
 from eigenscope.errors import InputError
 from eigenscope.files.atomic import atomic_write
-from eigenscope.files.cells import find_decimal
+from eigenscope.files.cells import find_decimal, resembles_number
 from eigenscope.files.columns import Columns, find_columns
 from eigenscope.files.kinds import WORKBOOK_SUFFIXES, PathLike
 from eigenscope.files.layout import (
@@ -23,9 +24,13 @@ from eigenscope.files.layout import (
     Row,
     find_separator,
     find_shape,
+    has_digit,
+    is_bracketed,
     is_comment,
+    is_identifier,
     misshapen,
     split_rows,
+    without_brackets,
 )
 from eigenscope.files.reading import (
     BLOCK_BYTES,
@@ -39,6 +44,7 @@ from eigenscope.files.records import report_writing
 from eigenscope.files.rows import Collector
 from eigenscope.text import tr
 
+_HEAD_BLOCKS = 8
 _SAMPLE_ROWS = 300
 _SAMPLE_CELLS = 20_000
 _BLOCK_CELLS = 50_000
@@ -87,11 +93,8 @@ def parse_table(
     >>> parse_table("x;y\\n1,5;2\\n3;4,25").values.tolist()
     [[1.5, 2.0], [3.0, 4.25]]
     """
-    try:
-        stream = io.StringIO(text, newline=None)
-        return _choose(_collect_text(stream, separator, decimal, len(text)), {}, columns)
-    except csv.Error as error:
-        raise InputError(tr("The text is not a table ({detail}).", detail=error)) from error
+    stream = io.StringIO(text, newline=None)
+    return _choose(_collect_text(stream, separator, decimal, len(text)), {}, columns)
 
 
 def collect(
@@ -99,7 +102,7 @@ def collect(
     separator: str | None,
     decimal: str | None,
     encoding: str | None,
-    sheet: str | int | None = None,
+    sheet: str | int | None,
 ) -> tuple[Collector, dict[str, Any]]:
     """A file's rows, and the part of its `Layout` that they do not show."""
     if path.suffix.lower() in WORKBOOK_SUFFIXES:
@@ -125,10 +128,12 @@ def _collect_text(
 ) -> Collector:
     """`size` is about how many characters there are."""
     blocks = _blocks(stream)
-    head = io.StringIO(next(blocks, "")).readlines()
+    head = _head(blocks)
     if sum("\0" in line.strip("\0\n") for line in head[:10]) > min(len(head) // 2, 3):
         raise InputError(tr("It is not text, or its encoding must be chosen."))
-    sample = list(islice((s for s in head if s.strip() and not is_comment(s)), _SAMPLE_ROWS))
+    if is_bracketed(_sample(head)):
+        head, blocks = list(map(without_brackets, head)), map(without_brackets, blocks)
+    sample = _sample(head)
     separator = _as_separator(separator) or find_separator(sample)
     collector = _start(split_rows(head, separator), separator, _as_decimal(decimal))
     line, done, tail = collector.shape.first_line, 0, ""
@@ -140,6 +145,29 @@ def _collect_text(
         _refuse_cut_row(list(split_rows(last, separator, line - 2)), collector)
     collector.drop_totals()
     return collector
+
+
+def _head(blocks: Iterator[str]) -> list[str]:
+    """The first lines: a block of them, or as many blocks as it takes to reach some numbers."""
+    head: list[str] = []
+    found = 0
+    for text in islice(blocks, _HEAD_BLOCKS):
+        head += (lines := io.StringIO(text).readlines())
+        found += sum(map(has_digit, _sample(lines)))
+        if found > 5:
+            break
+    return head
+
+
+def _sample(lines: list[str]) -> list[str]:
+    """The first lines with digits, after a few of the titles and names above them."""
+    filled = (line for line in lines if line.strip() and not is_comment(line))
+    titles: deque[str] = deque(maxlen=5)
+    for line in filled:
+        titles.append(line)
+        if has_digit(line) or line.startswith(("sep=", '"sep=')):
+            break
+    return [*titles, *islice(filled, _SAMPLE_ROWS)]
 
 
 def _blocks(stream: IO[str]) -> Iterator[str]:
@@ -167,7 +195,7 @@ def _start(rows: Iterable[Row], separator: str | None, decimal: str | None) -> C
     count = cells = 0
     for row in rows:
         sample.append(row)
-        if not is_comment(row[1][0]):
+        if not is_comment(row[1][0]) and any(map(has_digit, row[1])):
             count, cells = count + 1, cells + len(row[1])
         if count >= _SAMPLE_ROWS or (cells > _SAMPLE_CELLS and count >= 6):
             break
@@ -207,8 +235,17 @@ def finish(collector: Collector, source: dict[str, Any], needed: set[str] | None
     notes = []
     if layout.skipped:
         notes.append(tr("Rows of titles, comments or totals skipped: {n}.", n=layout.skipped))
+    if layout.header and all(name.isdecimal() for name in collector.shape.header):
+        notes.append(tr("The first row of numbers is taken as the names of the columns."))
     if "\ufffd" in "".join(chain(names, labels, *(texts[:1000] for texts in labels.values()))):
         notes.append(tr("Some text is unreadable. Choose the file's encoding."))
+    for name, texts in islice(labels.items(), 20):
+        spoilt = [text for text in texts[:20].tolist() if resembles_number(text)]
+        if 2 * len(spoilt) > len(texts[:20]) and not is_identifier(name):
+            note = tr(
+                "Column {name} is read as text: it holds “{text}”.", name=name, text=spoilt[0][:60]
+            )
+            notes.append(note)
     return Table(values, names, labels, tuple(notes), layout)
 
 
@@ -219,7 +256,7 @@ def _choose(collector: Collector, source: dict[str, Any], columns: Columns | Non
     wanted = [names[index] for index in find_columns(names, columns)]
     table = finish(collector, source, set(wanted))
     assert table.layout is not None
-    values = table.values.take([table.names.index(name) for name in wanted], axis=1)
+    values = table.values.take(find_columns(table.names, wanted), axis=1)
     return replace(
         table, values=values, names=wanted, layout=replace(table.layout, chosen=(*wanted,))
     )

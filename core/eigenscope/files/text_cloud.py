@@ -30,8 +30,9 @@ def read(
     separator: str | None,
     decimal: str | None,
     encoding: str | None,
+    sheet: str | int | None,
 ) -> Cloud:
-    collector, source = collect(path, separator, decimal, encoding)
+    collector, source = collect(path, separator, decimal, encoding, sheet)
     axes = _axes(collector.numeric_columns(), columns)
     table = finish(collector, source, set(axes))
     assert table.layout is not None

@@ -9,6 +9,7 @@ from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from eigenscope.errors import InputError
 from eigenscope.files.cells import classify, find_decimal
+from eigenscope.files.columns import find_position
 from eigenscope.files.layout import Row
 from eigenscope.files.reading import report, require_memory
 from eigenscope.text import tr
@@ -29,8 +30,8 @@ def read_sheet(
     names = tuple(s.name for s in sheets)
     if sheet is None:
         candidates = [s.name for s in sheets if s.visible == SheetVisibleEnum.Visible]
-    elif sheet in names or sheet in range(len(names)):
-        candidates = [sheet if isinstance(sheet, str) else names[sheet]]
+    elif (place := find_position(names, sheet)) is not None:
+        candidates = [names[place]]
     else:
         raise InputError(
             tr("There is no sheet {name}. It has: {names}.", name=sheet, names=", ".join(names))
@@ -46,7 +47,7 @@ def read_sheet(
         if numeric > 2:  # more than a cover sheet would hold
             break
     _, name, first, grid = best
-    typed = (cell for row in grid for cell in row if isinstance(cell, str))
+    typed = ((at, cell) for row in grid for at, cell in enumerate(row) if isinstance(cell, str))
     mark = decimal or find_decimal(typed, None) or "."
     rows = []
     for line, row in enumerate(grid, first):

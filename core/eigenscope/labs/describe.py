@@ -45,7 +45,8 @@ def _describe_cloud(cloud: Cloud) -> Description:
     if cloud.faces is not None:
         facts.append((tr("Triangles"), f"{len(cloud.faces):,}"))
         reading["mesh_points"] = tr("vertices")
-    return Description(tuple(facts), cloud.notes, _head({**axes, **cloud.fields}), reading)
+    head, sheets = _head({**axes, **cloud.fields}), cloud.layout.sheets if cloud.layout else ()
+    return Description(tuple(facts), cloud.notes, head, reading, sheets)
 
 
 def _image_fact(image: Array) -> tuple[str, str]:

@@ -51,7 +51,7 @@ def _read_table(input: Input) -> Table:
 @stage
 def _read_cloud(input: Input) -> Cloud:
     if input.paths:
-        options = input.reading.given(*_TEXT_OPTIONS, "encoding")
+        options = input.reading.given(*_TEXT_OPTIONS, "encoding", "sheet")
         return es.read_cloud(input.paths[0], sample=input.reading.mesh_points, **options)
     if input.sample == "torus":
         return Cloud(synthetic.torus(100_000, noise=0.001).points)
