@@ -29,20 +29,34 @@ _THINNEST = 0.02  # variance across a neighbourhood over that along it, below wh
 
 
 def fit_patches(
-    samples: Floats, weights: Floats32, anchors: Floats, found: Array, degree: int, radius: float
+    samples: Floats,
+    weights: Floats32,
+    anchors: Floats,
+    found: Array,
+    barred: Array,
+    degree: int,
+    radius: float,
 ) -> Floats:
     """Fit a patch at each of `anchors` (m, 3) to the `samples` that `found` (m, k) lists.
 
-    Samples beyond `radius` are left out, and where few remain so are the higher terms. Returns
-    (⌈m / WIDTH⌉, rows, WIDTH).
+    Samples beyond `radius` are left out, and those whose bit is set in the int64 `barred` (m), so
+    k is at most 64. Where few remain the higher terms are 0. Returns (⌈m / WIDTH⌉, rows, WIDTH).
     """
     terms = (degree + 1) * (degree + 2) // 2
     patches = np.empty((-(-len(anchors) // WIDTH), TERMS + terms, WIDTH))
     near = np.empty((found.shape[1], 4, WIDTH))
     moments = np.empty((2, 2 * degree + 1, 2 * degree + 1, WIDTH))
     system = np.empty((terms + 1, terms + 1, WIDTH))
-    _fit(samples, weights, anchors, found, radius, patches, near, moments, system)
+    _fit(samples, weights, anchors, found, barred, radius, patches, near, moments, system)
     return patches
+
+
+def raise_noise(patches: Floats, least: float) -> None:
+    """Believe no patch that claims less noise than `least`, a length."""
+    with np.errstate(all="ignore"):
+        factor = np.maximum(least / (patches[:, NOISE] * patches[:, REACH]), 1)
+    patches[:, NOISE] *= factor
+    patches[:, ERROR] *= factor
 
 
 def patch_row(patches: Floats, row: int, count: int) -> Floats:
@@ -56,6 +70,7 @@ def _fit(
     weights: Floats32,
     anchors: Floats,
     found: Array,
+    barred: Array,
     radius: float,
     patches: Floats,
     near: Floats,
@@ -65,13 +80,13 @@ def _fit(
     for batch in range(len(patches)):
         for lane in range(WIDTH):
             i = np.uint64(min(batch * WIDTH + lane, len(anchors) - 1))
-            x, y, z = anchors[i, 0], anchors[i, 1], anchors[i, 2]
+            x, y, z, bars = anchors[i, 0], anchors[i, 1], anchors[i, 2], barred[i]
             for j in range(len(near)):
                 row = found[i, j]
                 near[j, 0, lane] = samples[row, 0] - x
                 near[j, 1, lane] = samples[row, 1] - y
                 near[j, 2, lane] = samples[row, 2] - z
-                near[j, 3, lane] = weights[row]
+                near[j, 3, lane] = 0 if bars >> j & 1 else weights[row]
         patch = patches[batch]
         used, tapers = _weigh(near, radius, patch)
         _turn_to_plane(near, patch)

@@ -15,6 +15,8 @@ from eigenscope.kernels import kernel, simd_kernel
 NORMAL, TENSOR, VARIATION, RADIUS, ERROR, WEIGHT, COST, COLUMNS = 0, 3, 9, 10, 11, 12, 13, 14
 _FARTHEST = 0.35  # an outlier farther off a patch than this share of its reach is not on it
 _UNCLEAR = 0.1  # a reading with more surface variation than this may be of noise alone
+_CLEAR = 0.02  # and one with less is plainly of a surface
+_APART = 0.15  # a sample farther off that surface than this share of its radius is on another
 _GIVE_UP = 6.0  # a cost this many times the best shows that coarser scales are no use
 
 
@@ -27,6 +29,7 @@ def read_patches(
     patches: Floats,
     anchors: Floats,
     costs: Floats,
+    barred: Array,
     members: tuple[Array, Array],
     points: Floats,
     unit: float,
@@ -65,6 +68,9 @@ def read_patches(
             best = readings[i, COST] if readings[i, WEIGHT] > 0 else cost
             off = abs(x * nx + y * ny + z * nz - w)
             outlying[i] = off > max(4.5 * patches[batch, fit.NOISE, b], 0.003)
+            if outlying[i] and barred[a] and readings[i, WEIGHT] > 0:
+                outlying[i] = False  # it shares the cell, but lies on one of the other surfaces
+                continue
             if (outlying[i] and off > _FARTHEST) or cost > _GIVE_UP * best:
                 hopeful[i] = readings[i, WEIGHT] == 0 or readings[i, VARIATION] > _UNCLEAR
                 continue
@@ -128,6 +134,35 @@ def _derivatives(c: Floats, u: float, v: float) -> tuple[float, float, float, fl
     vv = vv2 / 2 + vv3 / 6 + vv4 / 12
     w = c[0] + c[1] * u + c[2] * v + u * u * uu + 2 * u * v * uv + v * v * vv
     return w, wu, wv, uu2 + uu3 + uu4, uv2 + uv3 + uv4, vv2 + vv3 + vv4
+
+
+@simd_kernel
+def bar_others(
+    samples: Floats,
+    found: Array,
+    heads: Array,
+    points: Floats,
+    unit: float,
+    readings: Floats32,
+    barred: Array,
+) -> None:
+    """Set a bit for each sample that lies far off the surface read so far at its patch's first
+    point. Else a pipe would keep the patches on the wall behind it too small to beat the noise."""
+    for a in range(len(heads)):
+        i = np.uint64(heads[a])
+        r = readings[i]
+        if not (r[WEIGHT] > 0 and r[VARIATION] < _CLEAR):
+            continue
+        bits, scale = 0, 1 / unit
+        for j in range(found.shape[1]):
+            x = (samples[found[a, j], 0] - points[i, 0]) * scale
+            y = (samples[found[a, j], 1] - points[i, 1]) * scale
+            z = (samples[found[a, j], 2] - points[i, 2]) * scale
+            bend = x * (r[TENSOR] * x + 2 * (r[TENSOR + 1] * y + r[TENSOR + 2] * z))
+            bend += y * (r[TENSOR + 3] * y + 2 * r[TENSOR + 4] * z) + r[TENSOR + 5] * z * z
+            off = abs(r[0] * x + r[1] * y + r[2] * z + bend / 2)
+            bits |= (off > _APART * r[RADIUS] + r[ERROR] * (x * x + y * y + z * z)) << j
+        barred[a] = bits
 
 
 @kernel

@@ -17,7 +17,14 @@ from eigenscope.arrays import Array, Floats, Floats32, Mask
 from eigenscope.clouds import patches as fit
 from eigenscope.clouds.cells import cell_labels, centroids
 from eigenscope.clouds.neighbours import map_neighbours
-from eigenscope.clouds.readings import VARIATION, WEIGHT, blank_readings, link_members, read_patches
+from eigenscope.clouds.readings import (
+    VARIATION,
+    WEIGHT,
+    bar_others,
+    blank_readings,
+    link_members,
+    read_patches,
+)
 from eigenscope.clouds.survey import FEWEST, USUAL, Distinct, Survey, sampled_quantile, survey
 from eigenscope.clouds.tree import Tree, build_tree
 from eigenscope.text import tr
@@ -73,6 +80,7 @@ class _Reader:
         tree, count = scan.cloud.tree, len(scan.weights)
         self.scan = scan
         self.hopeful, self.outlying = (scan.weights > 0) & wanted, np.zeros(count, bool)
+        self.tight = np.ones(count, bool)  # the finest patch was far from flat, or there was none
         self.readings = blank_readings(count) if readings is None else readings
         self.raw = _Cells(tree.points, scan.weights.copy(), np.arange(count, dtype=np.int32), tree)
 
@@ -86,11 +94,20 @@ class _Reader:
 
         def work(queries: Tree, heads: Array, start: int, stop: int, found: Array) -> None:
             at, members = queries.points[start:stop], (heads[start:stop], following)
+            points, barred = cloud.tree.points, np.zeros(stop - start, np.int64)
+            if samples is not self.raw:
+                bar_others(
+                    tree.points, found, members[0], points, cloud.unit, self.readings, barred
+                )
             patches = fit.fit_patches(
-                tree.points, samples.weights, at, found, shape.degree, shape.radius
+                tree.points, samples.weights, at, found, barred, shape.degree, shape.radius
             )
-            costs, points = shape.cost(patches, stop - start), cloud.tree.points
-            read_patches(patches, at, costs, members, points, cloud.unit, self.readings, *verdicts)
+            # Rounded coordinates, or a few scan lines, can fit far better than the scanner did.
+            fit.raise_noise(patches, self.scan.noise)
+            costs = shape.cost(patches, stop - start)
+            read_patches(
+                patches, at, costs, barred, members, points, cloud.unit, self.readings, *verdicts
+            )
 
         for start in range(0, len(first), _BLOCK):
             rows = start + np.flatnonzero(first[start : start + _BLOCK] >= 0)
@@ -119,6 +136,8 @@ class _Reader:
                 self.hopeful |= forgiven
             new = self.hopeful & ~begun & (reach <= size / _FIRST_CELL)
             self.read(new, anchors, self.raw, _Shape(_FINEST, degree, cost))
+            first = self.readings[new, VARIATION], self.readings[new, WEIGHT]
+            self.tight[new] = (first[0] > 0.04) | (first[1] == 0)
             if len(ladder[0].points) < _FINEST:
                 return
             begun |= new
@@ -146,8 +165,7 @@ def read_best(scan: Survey) -> Floats32:
     reader = _Reader(scan)
     reader.climb(4, _doubt)
     # Where even the finest quartic wraps round a thin pipe or an edge, a smaller quadric may not.
-    tight = (reader.readings[:, WEIGHT] == 0) | (reader.readings[:, VARIATION] > 0.04)
-    reader.read(tight & (scan.weights > 0), reader.raw, reader.raw, _Shape(14, 2, _doubt))
+    reader.read(reader.tight & (scan.weights > 0), reader.raw, reader.raw, _Shape(14, 2, _doubt))
     return reader.readings
 
 

@@ -40,7 +40,7 @@ def find_strays(cloud: Distinct) -> tuple[Mask, Mask]:
     if not len(accused):
         return strays, doubtful
     asking = build_tree(points.take(accused, axis=0))
-    apart = np.zeros(len(points))
+    apart, usual = np.zeros((2, len(points)), np.float32)
 
     def judge(start: int, stop: int, found: Array) -> None:
         jury, who = tree.order[found], accused[asking.order[start:stop]]
@@ -52,22 +52,24 @@ def find_strays(cloud: Distinct) -> tuple[Mask, Mask]:
         remote = (distances > 3 * reach) | ((reach > sparsest) & ~flat[jury])
         strays[who] = (hovers | remote).sum(axis=1) > _JURY / 2
         doubtful[who] = (layers > _UNSURE).sum(axis=1) > _JURY / 3
-        apart[who] = distances[:, -1]
+        apart[who], usual[who] = distances[:, -1], np.minimum(reach.mean(axis=1), sparsest / 2)
 
     map_neighbours(judge, tree, _JURY, asking, tr("Finding strays"))
     convicted = np.flatnonzero(strays)
     if len(convicted) >= _JURY:
-        strays[convicted[_form_a_surface(points[convicted], apart[convicted])]] = False
+        strays[convicted[_are_real(points[convicted], apart[convicted], usual[convicted])]] = False
     return strays, doubtful | suspect
 
 
-def _form_a_surface(points: Floats, apart: Floats) -> Mask:
-    """Which lie among planes or lines made of others, nearer than the rest of the cloud.
+def _are_real(points: Floats, apart: Floats, usual: Floats) -> Mask:
+    """Which lie among planes or lines made of others, nearer than the rest of the cloud is `apart`,
+    or crowd as closely as the points of the nearest surface, whose reach is `usual`.
 
-    Of points adrift in a volume, few line up with their neighbours by chance.
+    Points adrift in a volume are sparse, and few line up with their neighbours by chance.
     """
     tree = build_tree(points)
     planes = fit_planes(tree, 8)
     aligned = ~(planes.variation > 0.02)
     in_company = aligned[nearest(tree, 40)[1]].mean(axis=1) > 0.3
-    return in_company & ~(planes.variation > 0.05) & (planes.reach < 2 * apart)
+    surface = in_company & ~(planes.variation > 0.05) & (planes.reach < 2 * apart)
+    return surface | (planes.reach < usual)

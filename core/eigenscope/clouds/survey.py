@@ -51,6 +51,7 @@ class Survey:
     weights: Floats32  # 0 for a stray, else 1
     reach: Floats32  # radius of the neighbourhood, in `cloud.unit`
     links: Array  # a few neighbours of each point
+    noise: float = 0.0  # a length: how far points lie off the smoother parts of the surface
 
     def usual_count(self, radius: float, least: int) -> int:
         """How many points a disc of `radius` holds at the median spacing."""
@@ -64,18 +65,34 @@ def distinct_points(points: Floats) -> Distinct:
     _require_enough(len(points if rows is None else rows))
     tree = build_tree(points if rows is None else points[rows])
     rows = tree.order if rows is None else rows[tree.order]
-    first = first_copies(tree)
+    first = first_copies(tree, _rounding(tree))
     repeats = first != np.arange(len(first))
     copies = rows[repeats], rows[first[repeats]]
     if repeats.any():
         tree = build_tree(tree.points[~repeats])
         rows = rows[~repeats][tree.order]
     _require_enough(len(rows))
-    steps = np.linspace(1, len(rows) - 1, 999).astype(int)
-    unit = float(np.median(abs(tree.points[steps] - tree.points[steps - 1]).max(axis=1)))
+    unit = float(np.median(_steps(tree)))
     if not 1e-32 < unit < 1e32:  # beyond these, float32 results and squared areas overflow
         raise InputError(tr("The points are {spacing:.1e} apart; change their unit.", spacing=unit))
     return Distinct(tree, rows, copies, len(points), unit)
+
+
+def _steps(tree: Tree) -> Floats:
+    """A sample of the distances from one point to the next, which are mostly near the spacing."""
+    at = np.linspace(1, len(tree.points) - 1, 999).astype(int)
+    return abs(tree.points[at] - tree.points[at - 1]).max(axis=1)
+
+
+def _rounding(tree: Tree) -> float:
+    """How far apart the copies of a point may lie: 0, unless many steps are all but nothing.
+
+    Merging two exports of one scan leaves such copies, and a patch would fit them too well.
+    """
+    steps = _steps(tree)
+    steps = steps[steps > 0]
+    tiny = float(np.quantile(steps, 0.9)) / 50 if len(steps) else 0.0
+    return tiny if 10 * np.count_nonzero(steps < tiny) > len(steps) else 0.0
 
 
 def _require_enough(count: int) -> None:
@@ -101,7 +118,8 @@ def survey(cloud: Distinct, k: int = USUAL, readings: Floats32 | None = None) ->
 
     def look(start: int, stop: int, found: Array) -> None:
         part, size = slice(start, stop), stop - start
-        patches = fit.fit_patches(points, weights, points[part], found, 2, np.inf)
+        at, barred = points[part], np.zeros(size, np.int64)
+        patches = fit.fit_patches(points, weights, at, found, barred, 2, np.inf)
         extent, noise, error, surprise, height = (
             fit.patch_row(patches, row, size)
             for row in (fit.REACH, fit.NOISE, fit.ERROR, fit.SURPRISE, fit.TERMS)
@@ -112,11 +130,12 @@ def survey(cloud: Distinct, k: int = USUAL, readings: Floats32 | None = None) ->
         normals[part] = patches[:, fit.NORMAL : fit.ACROSS].mT.reshape(-1, 3)[:size]
         if readings is not None:
             alone = np.arange(size, dtype=np.int32), np.full(size, -1, np.int32)
-            at, unused = points[part], np.empty(size, bool)
-            read_patches(patches, at, error, alone, at, cloud.unit, readings[part], unused, unused)
+            own, unused = readings[part], np.empty(size, bool)
+            read_patches(patches, at, error, barred, alone, at, cloud.unit, own, unused, unused)
 
     map_neighbours(look, cloud.tree, k, label=tr("Finding neighbours"))
-    scan = Survey(cloud, weights, reach, links)
+    noise = sampled_quantile(np.nan_to_num(roughness * reach), 0.25) * cloud.unit
+    scan = Survey(cloud, weights, reach, links, noise)
     if min(k, count) >= 16:  # fewer leave too little residual to judge by
         weights[stray] = 0
         weights[(reach > 3 * sampled_quantile(reach, 0.5)) & (roughness > 0.13)] = 0

@@ -74,11 +74,14 @@ def build_tree(points: Floats) -> Tree:
     return Tree(ordered, order, nodes, boxes, leaves)
 
 
-def first_copies(tree: Tree) -> Indices:
-    """For each of `tree.points`, the position of the first that has the same coordinates."""
+def first_copies(tree: Tree, within: float = 0.0) -> Indices:
+    """For each of `tree.points`, the position of the first that has the same coordinates.
+
+    They may differ by `within`, if that is next to nothing beside the size of their leaf.
+    """
     first = np.empty(len(tree.points), np.int64)
     threads.map_chunks(
-        lambda start, stop: _find_copies(tree.points, tree.leaves[start : stop + 1], first),
+        lambda start, stop: _find_copies(tree.points, tree.leaves[start : stop + 1], within, first),
         len(tree.leaves) - 1,
         _CHUNK // LEAF,
     )
@@ -178,13 +181,22 @@ def _bound_nodes(points: Floats, nodes: Array, boxes: Floats) -> None:
 
 
 @kernel
-def _find_copies(points: Floats, leaves: Indices, first: Indices) -> None:
+def _find_copies(points: Floats, leaves: Indices, within: float, first: Indices) -> None:
     for leaf in range(len(leaves) - 1):
-        start = np.uint64(leaves[leaf])
-        for i in range(start, np.uint64(leaves[leaf + 1])):
+        start, stop, size = np.uint64(leaves[leaf]), np.uint64(leaves[leaf + 1]), 0.0
+        if within:
+            for i in range(start, stop):
+                for c in range(3):
+                    size = max(size, abs(points[i, c] - points[start, c]))
+        near = min(within, size / 100)
+        for i in range(start, stop):
             x, y, z = points[i, 0], points[i, 1], points[i, 2]
             first[i] = i
             for j in range(start, i):
-                if points[j, 0] == x and points[j, 1] == y and points[j, 2] == z:
-                    first[i] = j
+                if (
+                    abs(points[j, 0] - x) <= near
+                    and abs(points[j, 1] - y) <= near
+                    and abs(points[j, 2] - z) <= near
+                ):
+                    first[i] = first[j]
                     break
