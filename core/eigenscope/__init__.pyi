@@ -2,6 +2,7 @@
 from .clouds.curvature import estimate_curvature as estimate_curvature
 from .clouds.shapes.finding import find_shapes as find_shapes
 from .clouds.shapes.finding import fit_cylinder as fit_cylinder
+from .clouds.shapes.finding import fit_plane as fit_plane
 from .clouds.shapes.finding import fit_sphere as fit_sphere
 from .clouds.simplify import Simplified as Simplified
 from .clouds.simplify import simplify_cloud as simplify_cloud
@@ -16,7 +17,6 @@ from .consensus.line import Line as Line
 from .consensus.line import fit_line as fit_line
 from .consensus.line import fit_lines as fit_lines
 from .consensus.plane import Plane as Plane
-from .consensus.plane import fit_plane as fit_plane
 from .consensus.sphere import Sphere as Sphere
 from .errors import EigenscopeError as EigenscopeError
 from .errors import InputError as InputError

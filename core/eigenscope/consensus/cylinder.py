@@ -91,7 +91,8 @@ class SparseCylinderShape(CylinderShape):
         flat = np.einsum("kai,kpi->pka", axes[:, :, 0] + 1j * axes[:, :, 1], points - points[:, :1])
         a, b = flat[1:3]
         cross = (a.conj() * b).imag
-        centers = 1j * (a * abs(b) ** 2 - b * abs(a) ** 2) / np.where(cross, 2 * cross, np.nan)
+        cross[np.abs(cross) <= 1e-9 * np.abs(a * b)] = np.nan  # collinear
+        centers = (a * abs(b) ** 2 - b * abs(a) ** 2) * (0.5 / cross) * 1j
         misses = np.abs(np.abs(flat[3:] - centers) - np.abs(centers)).sum(axis=0)
         best = np.arange(len(points)), np.nan_to_num(misses, nan=np.inf).argmin(axis=1)
         center, (right, up, axis) = centers[best][:, None], axes[best].swapaxes(0, 1)

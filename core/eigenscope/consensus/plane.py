@@ -5,9 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from eigenscope.arrays import Floats, Floats32, Indices, as_rows
-from eigenscope.consensus.engine import find_model
-from eigenscope.consensus.fit import CONFIDENCE, ITERATIONS, Fit, Search
+from eigenscope.arrays import Floats, Floats32, Indices
+from eigenscope.consensus.bending import JUDGED, bends_away
 from eigenscope.consensus.least_squares import fit_flat, moments
 from eigenscope.consensus.shape import Frame, Shape
 from eigenscope.kernels import simd_kernel
@@ -24,24 +23,6 @@ class Plane:
     def distances(self, xyz: ArrayLike) -> Floats:
         """Signed distances (n,), positive on the normal's side."""
         return np.asarray(xyz) @ self.normal + self.offset
-
-
-def fit_plane(
-    xyz: ArrayLike,
-    *,
-    threshold: float | None = None,
-    iterations: int = ITERATIONS,
-    confidence: float = CONFIDENCE,
-    seed: int = 0,
-) -> Fit[Plane]:
-    """Fit a plane to `xyz` (n, 3) by RANSAC, with the options of `fit_line`.
-
-    >>> fit = fit_plane([(0, 0, 2), (1, 0, 2), (0, 1, 2), (3, 2, 2), (2, 5, 2), (1, 1, 7)])
-    >>> round(fit.model.offset, 6)
-    -2.0
-    """
-    search = Search(threshold, iterations, confidence, seed)
-    return find_model(PLANE, as_rows(xyz, "xyz", 3), search).accepted()
 
 
 def leading_sign(direction: Floats) -> float:
@@ -90,9 +71,12 @@ class PlaneShape(Shape[Plane]):
 
     def objection(self, model: Floats, inliers: Floats, threshold: float) -> str:
         thickness, width, _ = np.linalg.eigvalsh(moments(inliers[:3])[1])
-        if width > 4 * thickness:
-            return ""
-        return tr("The points lie along a line, so they define no plane.")
+        if width <= 4 * thickness:
+            return tr("The points lie along a line, so they define no plane.")
+        some = inliers[:3, :JUDGED]
+        if bends_away(some, model[:3, None], model[:3] @ some + model[3]):
+            return tr("The best plane only touches a curved surface.")
+        return ""
 
 
 PLANE = PlaneShape()

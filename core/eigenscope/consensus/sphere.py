@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from eigenscope.arrays import Floats, Floats32, Indices
+from eigenscope.consensus.bending import JUDGED, bends_away
 from eigenscope.consensus.least_squares import fit_round, moments
 from eigenscope.consensus.shape import Frame, M, Shape
 from eigenscope.kernels import simd_kernel
@@ -32,12 +33,23 @@ class RoundShape(Shape[M]):
     def objection(self, model: Floats, inliers: Floats, threshold: float) -> str:
         if self.is_flat(model, inliers) or self._is_folded(model, inliers):
             return tr("The points lie on planes, so they define no radius.")
-        return tr("The points fill the shape: it has no surface.") if threshold > model[-1] else ""
+        if threshold > model[-1]:
+            return tr("The points fill the shape: it has no surface.")
+        some = inliers[:3, :JUDGED]
+        outward = self.outward(model, some)
+        reach = np.linalg.norm(outward, axis=0) + 1e-300
+        if bends_away(some, outward / reach, reach - model[-1]):
+            return tr("The best fit only touches a surface of another shape.")
+        return ""
 
     def is_flat(self, model: Floats, inliers: Floats) -> bool:
         """Whether a plane does about as well, or a shallow bend is only a real plane's warp."""
+        if model[-1] > 1e6:  # times the cloud's size: distances from it are lost in rounding
+            return True
         off_plane = _off_plane(inliers) / inliers.shape[1]
         shallow = off_plane < (0.01 * model[-1]) ** 2  # an arc under about 30°
+        if off_plane < (0.002 * model[-1]) ** 2:  # under 13°
+            return True
         return bool(off_plane <= (16 if shallow else 2) * self.squares(model, inliers).mean())
 
     def _is_folded(self, model: Floats, inliers: Floats) -> bool:

@@ -140,7 +140,7 @@ class TunnelView(CloudLabView[TunnelResult]):
                 plot.line.setValue(chainage)
 
     def _pick(self, row: int | None) -> None:
-        found = self._found
+        found = None if self._result is None or self._result.preview else self._found
         if found is None or row is None or math.isnan(found.bore.distances[row]):
             self._mark(None)
             return

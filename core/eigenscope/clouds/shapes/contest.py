@@ -7,25 +7,25 @@ hide the mug that stands on it.
 import math
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
 from eigenscope import tasks
-from eigenscope.arrays import Floats, Indices
+from eigenscope.arrays import Floats
 from eigenscope.clouds.scout import Scout
+from eigenscope.clouds.shapes.candidates import best_candidate, doubted
 from eigenscope.clouds.shapes.facing import KINDS
 from eigenscope.clouds.shapes.surfaces import Model, Surface, assign, bound
-from eigenscope.consensus.engine import FEWEST_TO_JUDGE, find_model
+from eigenscope.consensus.engine import FEWEST_TO_JUDGE
 from eigenscope.consensus.fit import Fit, Search
-from eigenscope.consensus.cylinder import SPARSE_CYLINDER
-from eigenscope.consensus.shape import Shape
+from eigenscope.consensus.sphere import Sphere
 from eigenscope.errors import NoModelError
 from eigenscope.text import tr
 
 _RIVAL_DRAWS = 300  # enough for a shape so large that it is in the way
 _FRINGE = 1.5  # thresholds cleared around a shape, or its fringe would be found as the next one
-_MOST_DUDS, _MOST_UNWANTED = 3, 20
+_FIRST_PATIENCE, _PATIENCE = 3, 8  # weak winners in a row: clutter can be in the way of a wall
+_MOST_UNWANTED = 20
 
 
 def shapes_in_turn(
@@ -41,11 +41,11 @@ def shapes_in_turn(
     brief = replace(search, iterations=_RIVAL_DRAWS, confidence=0.99)
     candidates: dict[str, Fit[Model]] = {}
     taken: list[Surface] = []
-    duds = 0
+    patience = _FIRST_PATIENCE
     while True:
         tasks.progress(tr("Looking for shapes"), 1 - len(left) / len(points))
         for kind in KINDS:
-            fit = candidates.get(kind) or _best(
+            fit = candidates.get(kind) or best_candidate(
                 kind, scout, left, search if kind in wanted else brief
             )
             if fit is not None:
@@ -57,45 +57,29 @@ def shapes_in_turn(
         kind = max(candidates, key=lambda kind: _merit(candidates[kind], room, kind in wanted))
         fit = candidates.pop(kind)
         own = points[fit.inliers]
-        if len(own) < max(search.min_inliers, 1):
+        if not len(own):
             break
         surface = bound(kind, fit, own)
-        if fit.weak or _is_lump(surface, fit):
-            duds += 1
-        elif not any(_is_fringe(own, earlier) for earlier in taken):
+        if fit.weak:
+            patience -= 1
+        elif not _is_rounded_range(fit, points) and not any(_is_fringe(own, s) for s in taken):
             taken.append(surface)
+            patience = _PATIENCE
             if kind in wanted:
                 yield surface, fit
         widened = replace(surface, threshold=_FRINGE * fit.threshold)
         gone = fit.inliers[left] | (assign(points[left], [widened])[0] == 0)
+        for rival in candidates.values():  # a tight speck would hide larger shapes of its kind
+            if fit.weak and rival.inliers.sum() < search.min_inliers:
+                gone |= rival.inliers[left]
         cleared, left = left[gone], left[~gone]
         candidates = {k: fit for k, fit in candidates.items() if not fit.inliers[cleared].any()}
         unwanted = sum(each.kind not in wanted for each in taken)
-        spent = duds == _MOST_DUDS or unwanted == _MOST_UNWANTED
+        spent = not patience or unwanted == _MOST_UNWANTED
         if spent or len(left) < max(search.min_inliers, FEWEST_TO_JUDGE):
             break
     if not any(each.kind in wanted for each in taken):
         yield _least_bad(first, points, room, search)
-
-
-def _best(kind: str, scout: Scout, left: Indices, search: Search) -> Fit[Model] | None:
-    fit = None
-    if kind != "cylinder" or scout.rows[left, 6].any():
-        fit = _find(KINDS[kind], scout, left, search)
-    if kind == "cylinder" and (fit is None or (fit.weak and len(left) == len(scout.rows))):
-        brief = replace(search, iterations=min(search.iterations, 500), local=False)
-        sparse = _find(SPARSE_CYLINDER, scout, left, brief)
-        return sparse if fit is None or (sparse is not None and not sparse.weak) else fit
-    return fit
-
-
-def _find(shape: Shape[Any], scout: Scout, left: Indices, search: Search) -> Fit[Model] | None:
-    if len(left) < shape.sample_size:
-        return None
-    try:
-        return tasks.quietly(lambda: find_model(shape, scout.rows, search, left))
-    except NoModelError:
-        return None
 
 
 def _merit(fit: Fit[Model], room: float, wanted: bool = True) -> tuple[bool, float]:
@@ -104,13 +88,17 @@ def _merit(fit: Fit[Model], room: float, wanted: bool = True) -> tuple[bool, flo
     return not fit.weak, fit.inliers.sum() * closeness * math.log1p(room / fit.threshold)
 
 
-def _is_lump(surface: Surface, fit: Fit[Model]) -> bool:
-    """Clutter is denser than chance too, but it is not thin."""
-    return bool(fit.rms > np.median(surface.size) / (24 if surface.kind == "plane" else 16))
-
-
 def _is_fringe(points: Floats, earlier: Surface) -> bool:
     return bool(np.quantile(np.abs(earlier.model.distances(points)), 0.8) < 3 * earlier.threshold)
+
+
+def _is_rounded_range(fit: Fit[Model], points: Floats) -> bool:
+    """A scanner that rounds its ranges leaves perfect spheres about itself, one inside another."""
+    if not isinstance(fit.model, Sphere) or fit.threshold > 1e-4 * fit.model.radius:
+        return False
+    others = np.sort(fit.model.distances(points[~fit.inliers]))
+    shells = np.searchsorted(others, others + 2 * fit.threshold) - np.arange(len(others))
+    return bool(shells.max(initial=0) > max(fit.inliers.sum() / 4, 20))
 
 
 def _least_bad(
@@ -120,8 +108,5 @@ def _least_bad(
     if not fits:
         raise NoModelError(tr("The points are degenerate: no sample of them defines a model."))
     kind = max(fits, key=lambda kind: _merit(fits[kind], room))
-    fit = fits[kind]
-    if not fit.weak:
-        reason = tr("The points form clutter or other shapes, not the kind that was asked for.")
-        fit = replace(fit, reason=reason, refused=search.threshold is None)
+    fit = fits[kind] if fits[kind].weak else doubted(fits[kind], search)
     return bound(kind, fit, points[fit.inliers]), fit

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Any
@@ -15,8 +16,11 @@ from eigenscope.clouds.shapes.contest import shapes_in_turn
 from eigenscope.clouds.shapes.facing import KINDS
 from eigenscope.clouds.shapes.surfaces import Surface, assign
 from eigenscope.consensus.cylinder import Cylinder
+from eigenscope.consensus.engine import find_model
 from eigenscope.consensus.fit import CONFIDENCE, ITERATIONS, Fit, Search
+from eigenscope.consensus.plane import PLANE, Plane
 from eigenscope.consensus.sphere import Sphere
+from eigenscope.errors import NoModelError
 
 SCOUT_SIZE = 60_000
 MOST_SHAPES = 100
@@ -61,6 +65,28 @@ def find_shapes(
     )
     found[0][1].accepted()
     return measure_shapes(points, [surface for surface, _ in found])
+
+
+def fit_plane(
+    xyz: ArrayLike,
+    *,
+    threshold: float | None = None,
+    iterations: int = ITERATIONS,
+    confidence: float = CONFIDENCE,
+    seed: int = 0,
+) -> Fit[Plane]:
+    """Fit a plane to `xyz` (n, 3) by RANSAC, with the options of `fit_line`.
+
+    >>> fit = fit_plane([(0, 0, 2), (1, 0, 2), (0, 1, 2), (3, 2, 2), (2, 5, 2), (1, 1, 7)])
+    >>> round(fit.model.offset, 6)
+    -2.0
+    """
+    search = Search(threshold, iterations, confidence, seed)
+    fit = find_model(PLANE, as_rows(xyz, "xyz", 3), search)
+    if fit.refused:  # a real plane may be small, or second to one that touches a curved surface
+        with suppress(NoModelError):
+            return _fit_one("plane", xyz, 3, search)
+    return fit.accepted()
 
 
 def fit_sphere(

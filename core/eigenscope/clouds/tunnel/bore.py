@@ -45,7 +45,7 @@ class Bore:
         """From end to end, in degrees clockwise from +y; NaN in a plumb shaft."""
         east, north, rise = self.chord
         plumb = math.hypot(east, north) < 0.01 * abs(rise)
-        return math.nan if plumb else math.degrees(math.atan2(east, north)) % 360
+        return math.nan if plumb else round(math.degrees(math.atan2(east, north)), 3) % 360
 
     @property
     def grade(self) -> float:
@@ -121,10 +121,10 @@ def _refine(
         expected = np.interp(local[:, 2], chainages, guesses[:, RADIUS])
         misfit = np.abs(np.hypot(local[:, 0], local[:, 1]) / expected - 1)
         lined = np.abs(local[:, 2] - local[:, 2].clip(*chainages[[0, -1]])) < 3 * radius
-        lining = np.sort(local[lined & (misfit < 0.08), 2])
+        lining = _by_chainage(local[lined & (misfit < 0.08)])
         if len(lining) < max(_LEAST_LINING * len(points), FEWEST):
             raise NoModelError(_no_tunnel())
-        start, stop = _first_of_many(lining), -_first_of_many(-lining[::-1])
+        start, stop = _portal(lining, radius), -_portal(-lining[::-1], radius)
         count = int(np.clip(max(2 * (stop - start) / radius, 8), 1, len(lining) // 60))
         middles = start + (np.arange(count) + 0.5) * (stop - start) / count
         slabs = Slabs.cut(_by_chainage(local[misfit < 0.5]), middles, (stop - start) / count)
@@ -137,6 +137,16 @@ def _refine(
     return line.from_chainage(start), stop - start, along - start, fitted
 
 
+def _portal(lining: Floats, radius: float) -> float:
+    """Where the sorted `lining` starts. A floor that runs on outside fills only a few sectors."""
+    start = _first_of_many(lining[:, 2])
+    sectors = (np.arctan2(lining[:, 1], lining[:, 0]) * (6 / np.pi) + 6).astype(np.uint8)
+    full = np.flatnonzero(np.bincount(sectors) >= max(FEWEST, len(lining) / 50))
+    firsts = [_first_of_many(lining[sectors == each, 2]) for each in full]
+    most = float(np.median(firsts)) if firsts else start
+    return most if most > start + radius / 4 else start
+
+
 def _first_of_many(ordered: Floats) -> float:
     """The first value that is no straggler: the next ten span less than the fifty after."""
     head = ordered[: 60 + len(ordered) // 50]
@@ -144,7 +154,9 @@ def _first_of_many(ordered: Floats) -> float:
 
 
 def _check(rings: Rings) -> None:
-    """A ball or a cone is round in every section too, but does not keep its radius."""
+    """Clutter may hold a ring by chance. A ball or a cone has many, but not of one radius."""
+    if np.count_nonzero(rings.count >= FEWEST) > 3 * np.count_nonzero(rings.sound):
+        raise NoModelError(_no_tunnel())
     radii, along = rings.values[rings.sound, RADIUS], rings.along[rings.sound]
     if not len(radii) or (len(radii) > 1 and np.median(abs(np.diff(radii) / np.diff(along))) > 0.1):
         raise NoModelError(_no_tunnel())

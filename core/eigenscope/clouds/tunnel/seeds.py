@@ -1,6 +1,7 @@
 """Where a tunnel may be: short cylinders, drawn by RANSAC, that explain the points around them."""
 
 from collections.abc import Iterator
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -16,6 +17,7 @@ from eigenscope.consensus.sphere import SPHERE
 
 _SCOUT_SIZE, _DRAWS, _SCORED, _OFFERED = 20_000, 6000, 192, 8
 _BAND, _REACH = 0.05, 1.4  # in radii: of the lining, and of the ball that it should explain
+_THIN_SIZES = (2500, 600)
 FEWEST = 100
 
 
@@ -23,14 +25,20 @@ def find_seeds(points: Floats, seed: int, radius: float | None = None) -> Iterat
     """Cylinders (centre, axis, radius) in shuffled `points`, likeliest first, near any `radius`.
 
     In a very long tunnel an even sample is too thin to show the wall, so ever smaller parts follow.
+    Last come thin samples, in which neighbours reach from one scanned profile to the next.
     """
     if len(points) < FEWEST:
         return
+    parts = [points]
     yield from _cylinders(points, seed, radius)
     for attempt, shrink in enumerate((6, 6, 36, 36, 216)):
         if (count := len(points) // shrink) >= 5 * FEWEST:
             gaps = np.abs(points - points[attempt]).sum(axis=1)
-            yield from _cylinders(points[gaps <= np.partition(gaps, count)[count]], seed, radius)
+            parts.append(points[gaps <= np.partition(gaps, count)[count]])
+            yield from _cylinders(parts[-1], seed, radius)
+    for part, size in product(parts[::2], _THIN_SIZES):
+        if len(part) > 2 * size:
+            yield from _cylinders(part[:size], seed, radius)
 
 
 def _cylinders(points: Floats, seed: int, radius: float | None) -> Floats:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from eigenscope import tasks
-from eigenscope.arrays import Array, Floats, Indices
+from eigenscope.arrays import Array, Floats, Indices, Mask
 from eigenscope.clouds.tunnel.bore import Bore
 from eigenscope.clouds.tunnel.floor import Floor
 from eigenscope.clouds.tunnel.rings import ring_radius
@@ -39,7 +39,7 @@ def place_on_wall(bore: Bore, chainage: Floats, angle: Floats, distance: Floats)
 
 
 def unroll(bore: Bore, floor: Floor | None) -> Unrolled:
-    from scipy.ndimage import binary_dilation, median_filter, uniform_filter1d
+    from scipy.ndimage import median_filter, uniform_filter1d
 
     girth = 2 * math.pi * bore.radius
     cells = min(len(bore.local) / _POINTS_PER_CELL, _MOST_CELLS)
@@ -60,26 +60,37 @@ def unroll(bore: Bore, floor: Floor | None) -> Unrolled:
     right, up = bore.local[:, 0], bore.local[:, 1]
     shapes = steady[nearest].take(row, axis=0)
     relief = (np.hypot(right, up) - ring_radius(shapes, np.arctan2(up, right))) / bore.radius
-    lining = np.abs(relief) < LINING_BAND
+
+    def lasting(chosen: Mask) -> Mask:
+        """The cells where, over about six radii, much of what was scanned is `chosen`."""
+        excess = np.bincount(cell, chosen - 0.35, rows * columns).reshape(rows, columns)
+        return uniform_filter1d(excess, columns, axis=0) > 1e-9
+
+    # Floors, pipes and trays stand off the wall for a long way at one angle.
+    standing = relief < -_FIXTURE_DEPTH
+    fixed = lasting(standing)
+    lining = (np.abs(relief) < LINING_BAND) & ~(standing & fixed.ravel()[cell])
     if floor is not None:
         lining &= ~floor.holds(bore.local)
     medians = _medians(cell[lining], relief[lining], rows * columns).reshape(rows, columns)
-
-    def running_count(chosen: Array) -> Floats:
-        counts = np.bincount(chosen, minlength=rows * columns).reshape(rows, columns)
-        return uniform_filter1d(counts.astype(float), columns, axis=0)  # over about six radii
-
-    # Floors, pipes and trays stand off the wall for a long way at one angle.
-    fixed = running_count(cell[relief < -_FIXTURE_DEPTH]) > 0.35 * running_count(cell) + 1e-9
-    beside = binary_dilation(np.tile(fixed, 3), np.ones((1, 3 + 2 * (columns // 80)), bool))
-    hidden = beside[:, columns:-columns]
+    hidden = _widened(fixed)
     medians[hidden & (medians < -_FIXTURE_DEPTH / 2)] = np.nan
     distances = expected + medians * bore.radius
-    medians[hidden] = np.nan
+    medians[hidden | _widened(lasting(relief > _FIXTURE_DEPTH))] = np.nan  # ground under a pipe
     if bore.length > 6 * bore.radius:  # what runs the whole way is the design, not a defect
         design = np.ma.median(np.ma.masked_invalid(medians), axis=0).filled(0)
         medians, relief = medians - design, relief - design[column]
+        # Where the design leaves the ellipse steeply, a cell's median depends on where points fell.
+        scatter = np.ma.median(np.ma.masked_invalid(np.abs(medians)), axis=0).filled(0)
+        steep = np.abs(np.roll(design, 1) - np.roll(design, -1)) / 2
+        medians[np.abs(medians) < np.where(steep > 0.002, steep + 6 * scatter, 0)] = 0
     return Unrolled(distances, medians * bore.radius, cell, relief * bore.radius, chainage, angle)
+
+
+def _widened(cells: Mask) -> Mask:
+    """By a few degrees either way round the ring."""
+    reach = 1 + cells.shape[1] // 80
+    return np.any([np.roll(cells, shift, axis=1) for shift in range(-reach, reach + 1)], axis=0)
 
 
 def _medians(cells: Array, values: Floats, count: int) -> Floats:

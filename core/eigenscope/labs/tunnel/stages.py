@@ -1,7 +1,11 @@
 """From a cloud to its inspection. The centreline is found once; each slider redoes one step."""
 
+from contextlib import suppress
+
 import numpy as np
 
+from eigenscope import tasks
+from eigenscope.clouds.detail import detail_order
 from eigenscope.clouds.tunnel.bore import Bore, find_bore
 from eigenscope.clouds.tunnel.bulges import find_bulges
 from eigenscope.clouds.tunnel.floor import find_floor
@@ -21,6 +25,8 @@ from eigenscope.labs.tunnel import TunnelParams
 from eigenscope.labs.tunnel.result import TunnelResult, defect_listings, figures, section_listing
 from eigenscope.text import tr
 
+_PREVIEW = 150_000
+
 _unroll, _usual, _floor = stage(unroll), stage(usual_lengths), stage(find_floor)
 _sections, _bulges, _intrusions = stage(cut_sections), stage(find_bulges), stage(find_intrusions)
 _section_listing = stage(section_listing)
@@ -32,8 +38,12 @@ def load(input: Input) -> Cloud:
 
 def run(setup: Setup[TunnelParams]) -> TunnelResult:
     params, cloud = setup.params, load_cloud(setup.input)
-    unit, description = length_unit(setup.input, cloud), describe(cloud)
-    bore = _bore(cloud, params.seed, params.reverse)
+    unit = length_unit(setup.input, cloud)
+    return _result(cloud, _bore(cloud, unit, params.seed, params.reverse), params, unit)
+
+
+def _result(cloud: Cloud, bore: Bore | str, params: TunnelParams, unit: str) -> TunnelResult:
+    description = describe(cloud)
     if isinstance(bore, str):
         return TunnelResult(
             cloud=cloud, inspection=None, unit=unit, no_model=bore, description=description
@@ -61,6 +71,7 @@ def run(setup: Setup[TunnelParams]) -> TunnelResult:
         listings=(*defect_listings(found, unit), _section_listing(found.sections, radius, unit)),
         notes=_notes(found),
         description=description,
+        preview=len(bore.distances) < len(cloud),
         chosen=chosen,
         spans={
             "spacing": (finest, max(min(length, 10 * chosen["spacing"]), 2 * finest)),
@@ -72,8 +83,16 @@ def run(setup: Setup[TunnelParams]) -> TunnelResult:
 
 
 @stage
-def _bore(cloud: Cloud, seed: int, reverse: bool) -> Bore | str:
+def _bore(cloud: Cloud, unit: str, seed: int, reverse: bool) -> Bore | str:
     """The tunnel, or why there is none."""
+
+    def sketch() -> TunnelResult:
+        thinned = cloud.points[detail_order(len(cloud), _PREVIEW)]
+        return _result(cloud, find_bore(thinned, seed, reverse), TunnelParams(), unit)
+
+    if len(cloud) > 10 * _PREVIEW:
+        with suppress(NoModelError):  # the whole cloud may show what the sample does not
+            tasks.preview(sketch)
     try:
         return find_bore(cloud.points, seed, reverse)
     except NoModelError as error:
