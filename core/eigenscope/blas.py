@@ -1,5 +1,6 @@
 """Keeps the linear-algebra library's own threads out of the way of the kernel pool."""
 
+import sys
 import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -22,7 +23,8 @@ def single_threaded_blas() -> Iterator[None]:
     global _users
     with _lock:
         if _users == 0:
-            _limit.enter_context(_controller().limit(limits=1, user_api="blas"))
+            controller = _controller("scipy.linalg" in sys.modules)
+            _limit.enter_context(controller.limit(limits=1, user_api="blas"))
         _users += 1
     try:
         yield
@@ -34,5 +36,6 @@ def single_threaded_blas() -> Iterator[None]:
 
 
 @cache
-def _controller() -> ThreadpoolController:
+def _controller(with_scipy: bool) -> ThreadpoolController:
+    """It sees only the libraries that are loaded, and SciPy brings one of its own."""
     return ThreadpoolController()

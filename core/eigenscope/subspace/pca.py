@@ -78,35 +78,58 @@ def fit_pca(values: ArrayLike, components: int | None = None, standardize: bool 
 def principal_axes(centred: Array, count: int) -> tuple[Array, Floats]:
     """The first `count` ≤ min(n, d) axes (count, d) of centred rows (n, d), and their variances.
 
-    This is the bare method, for finite float32 or float64 rows; the axes have the same dtype. With
-    more columns than rows it solves the small problem XXᵀu = λu, whose axes are Xᵀu / √λ. There an
+    This is the bare method, for finite float32 or float64 rows; the axes have the same dtype.
+    """
+    if len(centred) < centred.shape[1]:
+        return wide_axes(centred, count)[:2]
+    axes, scatter = eigen_axes(centred.T @ centred, count)
+    return axes.astype(centred.dtype), scatter / max(len(centred) - 1, 1)
+
+
+def wide_axes(centred: Array, count: int) -> tuple[Array, Floats, Floats]:
+    """`principal_axes` for more columns than rows, with the rows' own scores (n, count).
+
+    It solves the small problem XXᵀu = λu, whose axes are Xᵀu / √λ and whose scores are u√λ. An
     axis whose variance is lost in rounding comes back as zeros.
     """
-    rows, columns = centred.shape
-    divisor = max(rows - 1, 1)
-    if rows >= columns:
-        axes, scatter = eigen_axes(centred.T @ centred, count)
-        return axes.astype(centred.dtype), scatter / divisor
     mixes, scatter = eigen_axes(centred @ centred.T, count)
     real = scatter > 8 * np.finfo(centred.dtype).eps * scatter[0]
     mixes *= (real / np.sqrt(np.where(real, scatter, 1.0)))[:, None]
-    return fix_signs(mixes.astype(centred.dtype) @ centred), scatter * real / divisor
+    axes = mixes.astype(centred.dtype) @ centred
+    signs = _signs(axes)
+    axes *= signs[:, None]
+    return axes, scatter * real / max(len(centred) - 1, 1), mixes.T * scatter * signs
 
 
 def eigen_axes(scatter: Array, count: int | None = None) -> tuple[Floats, Floats]:
     """The leading eigenvectors (rows) and eigenvalues of a scatter matrix, largest first."""
     tasks.checkpoint()
-    eigenvalues, vectors = np.linalg.eigh(scatter.astype(np.float64, copy=False))
-    axes = np.ascontiguousarray(vectors.T[::-1][:count])
-    return fix_signs(axes), np.maximum(eigenvalues[::-1][:count], 0.0)
+    single = scatter.dtype == np.float32
+    eigenvalues, vectors = _single_eigh(scatter, count) if single else np.linalg.eigh(scatter)
+    axes = np.ascontiguousarray(vectors.T[::-1][:count], np.float64)
+    return fix_signs(axes), np.maximum(eigenvalues[::-1][:count], 0.0, dtype=np.float64)
+
+
+def _single_eigh(scatter: Array, count: int | None) -> tuple[Array, Array]:
+    """NumPy would solve in float64, and for every axis: up to four times as long."""
+    from scipy.linalg import eigh
+
+    size = len(scatter)
+    wanted = (size - count, size - 1) if count and 6 * count < size else None
+    with single_threaded_blas():
+        return eigh(scatter, subset_by_index=wanted, driver="evr" if wanted else "evd")
 
 
 def fix_signs(axes: Array) -> Array:
     """Flip rows in place so that each one's largest entry is positive. The first wins a tie."""
+    axes *= _signs(axes)[:, None]
+    return axes
+
+
+def _signs(axes: Array) -> Array:
     size = np.abs(axes)
     largest = (size >= (1 - 1e-6) * size.max(axis=1, keepdims=True)).argmax(axis=1)
-    axes[axes[np.arange(len(axes)), largest] < 0] *= -1
-    return axes
+    return np.where(axes[np.arange(len(axes)), largest] < 0, -1, 1).astype(axes.dtype)
 
 
 def _by_covariance(rows: Floats, count: int, standardize: bool) -> PCA | None:

@@ -111,9 +111,8 @@ def pooled_basis(a: Array, b: Array) -> Basis:
             centred = parts[index] - mean
             return centred.T @ centred
 
-        axes, variances = eigen_axes(
-            sum(map_chunks(scatter, len(parts), 1), np.zeros((length,) * 2))
-        )
+        products = sum(map_chunks(scatter, len(parts), 1), np.zeros((length, length)))
+    axes, variances = eigen_axes(products.astype(mean.dtype))
     return Basis(mean, axes, variances / (variances.sum() or 1.0))
 
 

@@ -1,4 +1,4 @@
-"""Sixteen int32 at a time, for kernels that must keep their sums in vector registers.
+"""Many int32 at a time, for kernels that must keep their sums in vector registers.
 
 numba cannot say that in a loop. These operations become portable LLVM vector instructions, which
 each processor runs at its own width. Arrays are flat, contiguous int32, and are not bounds-checked.
@@ -8,10 +8,12 @@ from collections.abc import Callable
 from typing import Any
 
 from llvmlite import ir
-from numba import types
+from numba import config, types
+from numba.core.codegen import get_host_cpu_features
 from numba.extending import intrinsic, models, register_model
 
-WIDTH = 16
+_FEATURES = get_host_cpu_features() if config.CPU_FEATURES is None else config.CPU_FEATURES
+WIDTH = 32 if "+avx512bw" in _FEATURES else 16  # narrower registers would spill with 32
 _INT = ir.IntType(32)
 _VECTOR = ir.VectorType(_INT, WIDTH)
 _Typed = tuple[Any, Callable[..., Any]]  # a signature, and the function that emits its code
@@ -32,7 +34,7 @@ _LANES = _Lanes("Lanes")
 
 @intrinsic
 def load(typing: Any, array: Any, start: Any) -> _Typed:
-    """array[start : start + 16]"""
+    """array[start : start + WIDTH]"""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         return builder.load(_address(context, builder, array, args), align=4)
@@ -42,7 +44,7 @@ def load(typing: Any, array: Any, start: Any) -> _Typed:
 
 @intrinsic
 def store(typing: Any, array: Any, start: Any, lanes: Any) -> _Typed:
-    """array[start : start + 16] = lanes"""
+    """array[start : start + WIDTH] = lanes"""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         builder.store(args[2], _address(context, builder, array, args), align=4)

@@ -89,7 +89,7 @@ def _quantise(
 
 @kernel
 def _score(queries: Array, candidates: Array, lengths: Array, scores: Array, bound: Array) -> None:
-    """Each group's least score for sixteen queries; `bound` gets the second least of those."""
+    """Each group's least score for a block of queries; `bound` gets the second least of those."""
     pairs = len(queries) // WIDTH
     first = second = load(bound, 0)
     for j in range(0, len(lengths), _GROUP):

@@ -183,8 +183,9 @@ def recognise(faces: Faces, pipeline: Pipeline, planes: Array, split: Split) -> 
 
 
 def embed(space: Space, planes: Array, split: Split, count: int) -> Embedding:
-    train, test = (space.features(planes, rows, count) for rows in (split.train, split.test))
-    return Embedding(space, train, test)
+    """`space` is the one that was fitted on `split`."""
+    train = space.features(planes, split.train, count) if space.trained is None else space.trained
+    return Embedding(space, train[:, :, :count], space.features(planes, split.test, count))
 
 
 def is_like_the_set(probe: Array, planes: Array, split: Split) -> bool:

@@ -8,7 +8,7 @@ from eigenscope import tasks
 from eigenscope.arrays import Array, Floats, Floats32, Indices
 from eigenscope.errors import InputError
 from eigenscope.subspace.fisher import class_means, discriminant_axes
-from eigenscope.subspace.pca import principal_axes
+from eigenscope.subspace.pca import principal_axes, wide_axes
 from eigenscope.subspace.pca2d import image_axes
 from eigenscope.text import tr
 from eigenscope.vision.faces.split import Split
@@ -24,6 +24,7 @@ class Space:
     axes: Floats32  # (k, p, h, w) whole faces or, for 2DPCA, (k, p, w) rows
     shares: Floats  # (k,) of the scatter
     within: bool = False  # whether the scatter within people had a part in the fit
+    trained: Floats32 | None = None  # the training faces' features, where the fit yields them
 
     @property
     def by_rows(self) -> bool:
@@ -73,20 +74,26 @@ def fit_space(planes: Array, split: Split, subspace: str, mean: str, most: int |
     # A float32 sum of whole levels is exact, so faces that are all alike leave exactly zero.
     average = centred.sum(axis=0) / len(centred)
     centred -= average
-    if float(np.vdot(centred, centred)) < 1e-6 * centred.size:
+    scatter = float(np.vdot(centred, centred))
+    if scatter < 1e-6 * centred.size:
         raise InputError(tr("The training images are all alike, so there is nothing to learn."))
     repeats = len(centred) > split.people
     if subspace == "2dpca":
         return _fit_rows(centred, average, split.classes, mean == "person" and repeats)
-    rows = _flat(centred)
+    rows, trained = _flat(centred), None
     if subspace == "fisher":
         axes, weights = discriminant_axes(rows, split.classes)
         total = weights.sum()
     else:
-        axes, weights = principal_axes(rows, min(len(rows) - 1, rows.shape[1], most or len(rows)))
-        total = float(np.vdot(rows, rows)) / (len(rows) - 1)
+        count = min(len(rows) - 1, rows.shape[1], most or len(rows))
+        total = scatter / (len(rows) - 1)
+        if len(rows) < rows.shape[1]:
+            axes, weights, scores = wide_axes(rows, count)
+            trained = scores.astype(np.float32, order="C")[None, :, :, None]
+        else:
+            axes, weights = principal_axes(rows, count)
     faces = axes.astype(np.float32, copy=False).reshape(-1, *average.shape)
-    return Space(average, faces, weights / (total or 1), subspace == "fisher" and repeats)
+    return Space(average, faces, weights / (total or 1), subspace == "fisher" and repeats, trained)
 
 
 def _fit_rows(centred: Floats32, average: Floats32, classes: Indices, within: bool) -> Space:
