@@ -82,6 +82,15 @@ def test_the_other_methods_wait_for_the_end_of_a_drag():
     assert not LAB.run(setup).preview
 
 
+@pytest.mark.parametrize("method", METHODS)
+def test_a_drag_through_people_shows_what_letting_go_there_gives(method):
+    setup = LAB.start().with_params(method=method, people=23, train_per_person=3)
+    memo.forget()
+    held, released = Task(dragging=True).run(lambda: LAB.run(setup)), LAB.run(setup)
+    assert np.array_equal(held.recognition.nearest, released.recognition.nearest)
+    assert (held.spans, held.values) == (released.spans, released.values)
+
+
 def test_counts_beyond_the_set_are_brought_within_it(folder):
     result = es.run_lab("faces", folder, people=99, train_per_person=99, components=999, levels=8)
     assert result.chosen == {"components": 2, "people": 3, "train_per_person": 9, "levels": 6}

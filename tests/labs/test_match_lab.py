@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -55,6 +56,23 @@ def test_the_simulation_waits_for_the_end_of_a_drag_and_is_then_kept(monkeypatch
     assert released.values["corner_error"] < 1
     again = tasks.Task(dragging=True).run(lambda: LAB.run(setup.with_params(ratio=0.7)))
     assert not again.preview and not again.no_model and runs == [1]
+
+
+def test_a_large_photo_is_changed_at_a_small_size_until_the_drag_ends(monkeypatch):
+    graffiti = files(SAMPLES / "pairs" / "graf1.png")
+    setup = replace(LAB.start("box"), input=graffiti).with_params(rotation=90, noise=2)
+    held = tasks.Task(dragging=True).run(lambda: LAB.run(setup))
+    assert held.preview and held.features[1].grey.size < 0.5 * 800 * 640
+    assert held.homography.apply([(499.5, 319.5)])[0] == pytest.approx((399.5, 219.5), abs=0.3)
+    released = LAB.run(setup)
+    assert not released.preview and released.features[1].grey.shape == (640, 800)
+    right = [
+        (each.sheet.places[1].apply([(799.5, 639.5)])[0] + 0.5) / each.sheet.pixels.shape[1::-1]
+        for each in (held, released)
+    ]
+    assert np.allclose(right, 1)
+    monkeypatch.setattr(features, "sift", lambda *_: pytest.fail("SIFT ran again"))
+    assert not tasks.Task(dragging=True).run(lambda: LAB.run(setup.with_params(ratio=0.7))).preview
 
 
 def test_exports_hold_the_matrix_the_matches_and_the_warp(tmp_path):

@@ -4,7 +4,7 @@ Pixel coordinates are OpenCV's: x runs right, y runs down, and pixel centres are
 """
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -36,6 +36,15 @@ class Features:
 
     def __len__(self) -> int:
         return len(self.points)
+
+    def enlarged(self, back: Homography) -> "Features":
+        """The same keypoints, where the image was itself a small copy that `back` enlarges."""
+        return replace(
+            self,
+            points=back.apply(self.points),
+            to_image=Homography(back.matrix @ self.to_image.matrix),
+            pixel=self.pixel * back.matrix[0, 0],
+        )
 
 
 def detect(image: ArrayLike, name: str = "image") -> Features:

@@ -1,5 +1,7 @@
 """The faces lab's result: the chosen method first, and the others' rates after it."""
 
+from dataclasses import dataclass, field
+
 import numpy as np
 
 from eigenscope import tasks
@@ -21,12 +23,24 @@ __all__ = ["load", "run"]
 _NOTES_SHOWN = 200
 
 
+@dataclass
+class _Known:
+    """What has been learnt of one split, as there was time."""
+
+    rates: dict[str, float] = field(default_factory=dict)  # of each method, with its own steps
+    settled: bool = False  # whether the sliders have come to rest on it
+
+
 def run(setup: Setup[FacesParams]) -> FacesResult:
     faces, photo = load(setup.input)
     method, split = setup.params.method, work.split_of(faces, setup.params)
-    found = work.recognition_of(faces, work.pipeline_of(faces, setup.params), split)
+    known = _known_of(split)
+    known.settled |= not tasks.dragging()
+    found = work.recognition_of(
+        faces, work.pipeline_of(faces, setup.params), split, fleeting=not known.settled
+    )
     identity = work.identity_of(photo, found) if photo else None
-    rates = _rates_so_far(split)
+    rates = known.rates
 
     def result() -> FacesResult:
         return _result(method, found, rates | {method: 100 * found.accuracy}, photo, identity)
@@ -40,9 +54,8 @@ def run(setup: Setup[FacesParams]) -> FacesResult:
 
 
 @stage
-def _rates_so_far(split: Split) -> dict[str, float]:
-    """Each method's rate with its own steps, filled in as there is time."""
-    return {}
+def _known_of(split: Split) -> _Known:
+    return _Known()
 
 
 def _result(
@@ -92,7 +105,7 @@ def _result(
             "levels": steps.levels,
         },
         spans={
-            "components": (1, len(found.embedding.space.axes)),
+            "components": (1, work.slider_components(found)),
             "people": (fewest_people(faces.counts), len(faces.names)),
             "train_per_person": (1, most_training(faces)),
             "levels": (0, most_levels(faces.images.shape[1:])),

@@ -29,6 +29,7 @@ from eigenscope.vision.faces.recognition import (
     Recognition,
     embed,
     is_like_the_set,
+    recognise,
 )
 from eigenscope.vision.faces.spaces import fit_space
 from eigenscope.vision.faces.split import Split, fewest_people, most_training, split_faces
@@ -89,8 +90,11 @@ def own_pipelines(faces: Faces) -> dict[str, tuple[Pipeline, Array]]:
     return {method: (steps, planes_of(faces, steps)) for method, steps in pipelines.items()}
 
 
-def recognition_of(faces: Faces, steps: Pipeline, split: Split) -> Recognition:
+def recognition_of(faces: Faces, steps: Pipeline, split: Split, fleeting: bool) -> Recognition:
+    """A `fleeting` split is one that a drag passes through: nothing is prepared for later."""
     planes = planes_of(faces, steps)
+    if fleeting:
+        return recognise(faces, steps, planes, split)
     most = SLIDER_COMPONENTS if (steps.components or 0) <= SLIDER_COMPONENTS else None
     space = _fit_space(planes, split, steps.subspace, steps.mean, most)
     count = min(steps.components or len(space.axes), len(space.axes))
@@ -102,6 +106,12 @@ def recognition_of(faces: Faces, steps: Pipeline, split: Split) -> Recognition:
         embedding, counts = _embed(space, planes, split, len(space.axes)), range(count, count + 1)
     found = _nearest(embedding, counts, steps.distance)[counts.index(count)]
     return Recognition(faces, steps, planes, split, embedding, count, split.train[found])
+
+
+def slider_components(found: Recognition) -> int:
+    """The end of the slider, which a fleeting fit of fewer eigenfaces must not move."""
+    most = min(SLIDER_COMPONENTS, len(found.split.train) - 1, found.planes[0].size)
+    return max(len(found.embedding.space.axes), most if found.pipeline.subspace == "pca" else 1)
 
 
 def identity_of(photo: Photo, found: Recognition) -> Identity:

@@ -11,13 +11,12 @@ from eigenscope.errors import InputError
 from eigenscope.files.homography import read_homography
 from eigenscope.files.kinds import IMAGE_SUFFIXES
 from eigenscope.labs.inputs import load_image
-from eigenscope.labs.match import MatchParams
 from eigenscope.labs.memo import stage
 from eigenscope.labs.setup import Input
 from eigenscope.text import tr
 from eigenscope.vision.features import Features, resize
 from eigenscope.vision.mosaic import rgba
-from eigenscope.vision.warps import Change, change_photo, shift
+from eigenscope.vision.warps import shift
 
 _CORRECT_WITHIN = 3.0  # pixels of the picture that SIFT saw
 _SHEET_SIDE = 1400
@@ -56,23 +55,11 @@ def load_photos(input: Input) -> Photos:
     return Photos(first, rest[0] if rest else None, truth)
 
 
-def change_of(params: MatchParams) -> Change:
-    return Change(
-        params.rotation, params.scale, params.light, params.blur, params.noise / 100, params.tilt
-    )
-
-
-@stage
-def changed_copy(image: Array, change: Change, seed: int) -> Array:
-    return change_photo(image, change, seed)
-
-
 def correct(truth: Homography, src: Floats, dst: Floats, second: Features) -> Mask:
     """Which matches the true homography bears out."""
     return truth.distances(src, dst) <= _CORRECT_WITHIN * second.pixel
 
 
-@stage
 def side_by_side(first: Array, second: Array) -> Sheet:
     photos = (first, second)
     stacked = sum(photo.shape[1] / photo.shape[0] for photo in photos) > _WIDEST

@@ -6,31 +6,23 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from eigenscope import tasks
-from eigenscope.arrays import Array, Floats, Indices
+from eigenscope.arrays import Floats, Indices
 from eigenscope.consensus.fit import Search
 from eigenscope.consensus.homography import Homography
 from eigenscope.labs.describe import describe
 from eigenscope.labs.match import CHANGES, MatchParams
-from eigenscope.labs.match.photos import (
-    Photos,
-    change_of,
-    changed_copy,
-    correct,
-    load_photos,
-    side_by_side,
-)
+from eigenscope.labs.match.photos import Photos, correct, load_photos
 from eigenscope.labs.match.result import MatchResult
+from eigenscope.labs.match.scene import Scene, scene_of
 from eigenscope.labs.memo import stage
 from eigenscope.labs.result import Column, Figure, Listing, Note
 from eigenscope.labs.setup import Input, Setup
 from eigenscope.text import tr
 from eigenscope.vision.descriptors import Basis, Matches, neighbours, pooled_basis
-from eigenscope.vision.features import Features, detect
+from eigenscope.vision.features import MOST_PIXELS, Features
 from eigenscope.vision.simulation import Pair, falls_short, look, straighten
 from eigenscope.vision.verification import Verdict, verify
 from eigenscope.vision.warps import corner_error
-
-features_of = stage(detect)
 
 
 @dataclass
@@ -48,17 +40,14 @@ def load(input: Input) -> Photos:
 
 def run(setup: Setup[MatchParams]) -> MatchResult:
     params, loaded = setup.params, load(setup.input)
-    first, second, truth = loaded.first, loaded.second, loaded.truth
-    if second is None:
-        change = change_of(params)
-        second = changed_copy(first, change, params.seed if change.noise else 0)
-        truth = change.homography(first.shape)
-    photos, plain = (first, second), (features_of(first), features_of(second))
+    scene = scene_of(loaded, params)
 
     def result(pair: Pair | None = None) -> MatchResult:
-        return _result(loaded, photos, pair or plain, truth, params, pair is not None)
+        return _result(loaded, scene, pair or scene.features, params)
 
-    return _with_simulation(plain, result) if params.simulate else result()
+    if scene.draft or not params.simulate:
+        return result()
+    return _with_simulation(scene.features, result)
 
 
 def _with_simulation(plain: Pair, result: Callable[[Pair | None], MatchResult]) -> MatchResult:
@@ -92,14 +81,9 @@ def _neighbours(
     return *found, time.perf_counter() - start
 
 
-def _result(
-    loaded: Photos,
-    photos: tuple[Array, Array],
-    pair: Pair,
-    truth: Homography | None,
-    params: MatchParams,
-    straightened: bool,
-) -> MatchResult:
+def _result(loaded: Photos, scene: Scene, pair: Pair, params: MatchParams) -> MatchResult:
+    photos, truth = scene.photos, scene.truth
+    pixel = max(1.0, math.sqrt(math.prod(photos[1].shape[:2]) / MOST_PIXELS))
     nearest, distances, seconds = _neighbours(*pair, params.components)
     matches = Matches(nearest, distances, params.ratio)
     search = Search(params.threshold, params.iterations, params.confidence, params.seed, trace=True)
@@ -107,7 +91,7 @@ def _result(
     note = tr("Plain matching fell short, so one photo was straightened and searched again.")
     result = MatchResult(
         photos=photos,
-        sheet=side_by_side(*photos),
+        sheet=scene.sheet,
         features=pair,
         basis=_basis(*pair),
         components=params.components,
@@ -116,11 +100,12 @@ def _result(
         truth=truth,
         correct=None if truth is None else correct(truth, verdict.src, verdict.dst, pair[1]),
         listings=() if verdict.reason else (_matrix(verdict.homography),),
-        notes=(Note(note, "good"),) if straightened else (),
+        notes=() if pair is scene.features else (Note(note, "good"),),
+        preview=scene.draft,
         description=describe(*photos[: 1 if loaded.second is None else 2]),
         no_model=verdict.reason or None,
         chosen={} if math.isnan(verdict.threshold) else {"threshold": verdict.threshold},
-        spans={"threshold": (0.2 * pair[1].pixel, 20 * pair[1].pixel)},
+        spans={"threshold": (0.2 * pixel, 20 * pixel)},
         unused=frozenset(() if loaded.second is None else CHANGES),
     )
     return replace(result, figures=_figures(result, seconds))
@@ -144,7 +129,8 @@ def _figures(result: MatchResult, seconds: float) -> tuple[Figure, ...]:
         *figures,
         Figure("rms", tr("RMS error"), found and verdict.rms, "px", ".2f", lead=truth is None),
         Figure("places", tr("Distinct places"), verdict.places),
-        Figure("keypoints", tr("Keypoints"), tuple(len(each) for each in result.features)),
+        Figure("keypoints_first", tr("Keypoints, first"), len(result.features[0])),
+        Figure("keypoints_second", tr("Keypoints, second"), len(result.features[1])),
         Figure("variance", tr("Variance kept"), kept, "%", ".1f"),
         Figure("draws", tr("Draws"), verdict.iterations),
         Figure("time", tr("Matching time"), 1000 * seconds, "ms", ".1f", timing=True),
