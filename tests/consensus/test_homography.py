@@ -7,6 +7,7 @@ from scipy.optimize import least_squares
 
 import eigenscope as es
 from consensus.planted_pairs import TRUTH, pairs_among_outliers, project
+from eigenscope.consensus.homography import Homography
 
 CORNERS = np.array([(0, 0), (1000, 0), (1000, 1000), (0, 1000.0)])
 
@@ -118,3 +119,18 @@ def test_chance_and_many_to_one_matches_are_refused(seed, targets):
 def test_bad_input_names_its_cause(src, dst, cause):
     with pytest.raises(es.InputError, match=cause):
         es.fit_homography(src, dst)
+
+
+def test_the_uncertainty_is_the_scatter_of_repeated_fits():
+    random = np.random.default_rng(5)
+    truth = Homography(np.array([[0.9, 0.2, 30], [-0.1, 1.1, 5], [4e-4, -2e-4, 1]]))
+    src, at = random.uniform(300, 500, (25, 2)), np.array([(400.0, 400), (0, 0), (800, 100)])
+    errors, foretold = [], []
+    for _ in range(300):
+        dst = truth.apply(src) + random.normal(0, 0.3, src.shape)
+        found = Homography(cv2.findHomography(src, dst)[0])
+        errors.append(found.distances(at, truth.apply(at)))
+        foretold.append(found.uncertainty(src, dst, at))
+    expected = np.sqrt(np.square(errors).mean(axis=0))
+    assert np.mean(foretold, axis=0) == pytest.approx(expected, rel=0.1)
+    assert expected[1] > 10 * expected[0]

@@ -127,3 +127,21 @@ def test_what_is_behind_the_camera_is_not_drawn(photo):
     assert pixels[210:, 210:].any(axis=2).all()
     assert not pixels[:, :199].any()
     assert max(mosaic.canvas(photo, photo, matrix, "stitch")[1]) <= 4 * max(photo.shape)
+
+
+def test_a_mirror_image_is_refused(data):
+    photo = es.read_image(sorted((data / "images").glob("*.png"))[0])
+    with pytest.raises(es.NoModelError, match="mirrored"):
+        es.match_images(photo, photo[:, ::-1], simulate=False)
+
+
+def test_different_pages_in_one_typeface_are_refused():
+    def page(seed):
+        random, pixels = np.random.default_rng(seed), np.full((900, 700), 255, np.uint8)
+        for y in range(40, 880, 26):
+            line = "".join(random.choice(list("etaoinshrdlu   "), 48))
+            cv2.putText(pixels, line, (20, y), cv2.FONT_HERSHEY_SIMPLEX, 0.7, 0, 2)
+        return pixels
+
+    with pytest.raises(es.NoModelError):
+        es.match_images(page(0), page(1))

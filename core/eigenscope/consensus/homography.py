@@ -41,6 +41,24 @@ class Homography:
         """How far (n,) each point of `src` lands from its partner in `dst`."""
         return np.hypot(*(self.apply(src) - np.asarray(dst)).T)
 
+    def mirrors(self, xy: tuple[float, float]) -> bool:
+        """Whether it turns the plane over at a point, where its Jacobian is det(H) / w³."""
+        return bool(np.linalg.det(self.matrix) * (self.matrix[2] @ (*xy, 1)) < 0)
+
+    def uncertainty(self, src: Floats, dst: Floats, xy: Floats) -> Floats:
+        """The RMS error (k,) to expect at `xy` (k, 2), if it was fitted on five or more pairs.
+
+        The pairs' noise is taken to be independent, and carried through the fit to first order.
+        """
+        points = np.vstack([src, xy])
+        p = np.column_stack([(points - src.mean(axis=0)) / src.std(axis=0), np.ones(len(points))])
+        p /= (points @ self.matrix[2, :2] + self.matrix[2, 2])[:, None]
+        u, v = ((self.apply(points) - dst.mean(axis=0)) / dst.std(axis=0).max()).T[:, :, None]
+        slopes = np.stack([np.c_[p, 0 * p, -u * p[:, :2]], np.c_[0 * p, p, -v * p[:, :2]]], axis=1)
+        gains = slopes[len(src) :] @ np.linalg.pinv(slopes[: len(src)].reshape(-1, 8))
+        variance = np.square(self.distances(src, dst)).sum() / (2 * len(src) - 8)
+        return np.sqrt(variance * np.square(gains).sum(axis=(1, 2)))
+
 
 def fit_homography(
     src: ArrayLike,
@@ -96,8 +114,12 @@ def find_homography(
     x, y, u, v = rows[_evenly(np.flatnonzero(fit.inliers))].T.copy()
     if _on_a_line(x, y, 0.0) or _on_a_line(u, v, fit.rms):
         reason = tr("The points that agree lie on a line, so they define no homography.")
-        return replace(fit, reason=fit.reason if fit.refused else reason, refused=True)
-    return fit
+    elif not allow_mirror and fit.model.mirrors((x.mean() / stretch, y.mean() / stretch)):
+        # No sample is mirrored, but refitting a nearly collinear one can turn it over.
+        reason = tr("The points that agree are mirrored, which no change of view can do.")
+    else:
+        return fit
+    return replace(fit, reason=fit.reason if fit.refused else reason, refused=True)
 
 
 def refine_softly(model: Homography, src: Floats, dst: Floats, width: float) -> Homography:

@@ -20,6 +20,7 @@ from eigenscope.vision.descriptors import Matches
 from eigenscope.vision.features import Features
 
 FEWEST_PLACES = 10
+_LEAST_AGREEMENT = 0.05
 _CELL = 8  # pixels of the picture that SIFT saw
 _LEAST_THRESHOLD = 1.0  # the same; even in a copy, keypoints of coarse octaves stray this far
 _MOST_THRESHOLD = 12.0  # the same; beyond it, residuals are parallax and not noise
@@ -55,7 +56,8 @@ def verify(first: Features, second: Features, matches: Matches, search: Search) 
     that crushes the picture onto it explains them all.
     """
     src, dst = first.points[matches.pairs[:, 0]], second.points[matches.pairs[:, 1]]
-    voters = _one_to_one(src, dst, matches.ratios[matches.pairs[:, 0]])
+    ratios = matches.ratios[matches.pairs[:, 0]]
+    voters = _one_to_one(src, dst, ratios)
     failed = Verdict(src, dst, np.zeros(len(src), np.bool_), _too_few(first, second, len(voters)))
     if len(voters) < 4:
         return failed
@@ -80,6 +82,7 @@ def verify(first: Features, second: Features, matches: Matches, search: Search) 
         count_places(dst[inliers], max(_CELL * second.pixel, threshold)),
     )
     reason = failed.reason or (too_few_places(places) if places < FEWEST_PLACES else fit.reason)
+    reason = reason or _outvoted(src, ratios, inliers)
     rms = math.sqrt(np.square(errors[inliers]).mean()) if places else math.nan
     return Verdict(
         src, dst, inliers, reason, model, threshold, rms, places, fit.iterations, fit.trace
@@ -93,6 +96,18 @@ def _one_to_one(src: Floats, dst: Floats, ratios: Floats) -> Indices:
         positions = points[voters, 0] + 1j * points[voters, 1]
         voters = voters[np.sort(np.unique(positions, return_index=True)[1])]
     return np.sort(voters)
+
+
+def _outvoted(src: Floats, ratios: Floats, inliers: Mask) -> str:
+    """Where two photos truly overlap, their clear matches agree. Among repeated letters or tiles,
+    a few can always be found that do.
+    """
+    own = src[inliers]
+    among = ((src >= own.min(axis=0)) & (src <= own.max(axis=0))).all(axis=1)
+    share = inliers[among & (ratios <= np.median(ratios[inliers]))].mean()
+    if share >= _LEAST_AGREEMENT:
+        return ""
+    return tr("Only {share:.0%} of the clear matches in the overlap agree.", share=share)
 
 
 def _too_few(first: Features, second: Features, distinct: int) -> str:

@@ -5,6 +5,8 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from eigenscope import tasks
 from eigenscope.arrays import Floats, Indices
 from eigenscope.consensus.fit import Search
@@ -22,7 +24,7 @@ from eigenscope.vision.descriptors import Basis, Matches, neighbours, pooled_bas
 from eigenscope.vision.features import MOST_PIXELS, Features
 from eigenscope.vision.simulation import Pair, falls_short, look, straighten
 from eigenscope.vision.verification import Verdict, verify
-from eigenscope.vision.warps import corner_error
+from eigenscope.vision.warps import corner_error, corners
 
 
 @dataclass
@@ -128,6 +130,7 @@ def _figures(result: MatchResult, seconds: float) -> tuple[Figure, ...]:
     return (
         *figures,
         Figure("rms", tr("RMS error"), found and verdict.rms, "px", ".2f", lead=truth is None),
+        Figure("uncertainty", tr("Corner uncertainty"), _uncertainty(result), "px", ".2f"),
         Figure("places", tr("Distinct places"), verdict.places),
         Figure("keypoints_first", tr("Keypoints, first"), len(result.features[0])),
         Figure("keypoints_second", tr("Keypoints, second"), len(result.features[1])),
@@ -135,6 +138,16 @@ def _figures(result: MatchResult, seconds: float) -> tuple[Figure, ...]:
         Figure("draws", tr("Draws"), verdict.iterations),
         Figure("time", tr("Matching time"), 1000 * seconds, "ms", ".1f", timing=True),
     )
+
+
+def _uncertainty(result: MatchResult) -> float | None:
+    """Large where the inliers crowd into one part of the photo. It needs no truth."""
+    if result.homography is None:
+        return None
+    src, dst = result.verdict.src[result.inliers], result.verdict.dst[result.inliers]
+    once = np.unique(src @ (1, 1j), return_index=True)[1]  # a keypoint may have two orientations
+    at = corners(result.photos[0].shape)
+    return float(result.homography.uncertainty(src[once], dst[once], at).mean())
 
 
 def _matrix(homography: Homography) -> Listing:
