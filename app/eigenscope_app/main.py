@@ -1,6 +1,7 @@
 """The `eigenscope` command. It imports only what the chosen subcommand needs."""
 
 import argparse
+import gc
 import io
 import multiprocessing
 import os
@@ -62,6 +63,7 @@ def _open_window(arguments: Sequence[str]) -> int:
 
         print("eigenscope", version("eigenscope"))
         return 0
+    gc.disable()  # imports make no garbage; `Workers` takes the collecting over
     from eigenscope_app.launch import launch
 
     return launch(options.lab, options.files)

@@ -1,6 +1,7 @@
-"""Whether OpenGL can be used. Ask before making any OpenGL widget: a bad driver blanks or crashes
-the whole window."""
+"""What OpenGL is like here. Ask before making any OpenGL widget: a bad driver can crash."""
 
+import re
+from dataclasses import dataclass
 from functools import cache
 
 from PySide6.QtGui import QGuiApplication, QOffscreenSurface, QOpenGLContext, QSurfaceFormat
@@ -8,6 +9,14 @@ from PySide6.QtGui import QGuiApplication, QOffscreenSurface, QOpenGLContext, QS
 from eigenscope.text import tr
 
 _VERSION = (3, 2)  # what VTK needs
+_GL_RENDERER = 0x1F01
+_SOFTWARE = re.compile("llvmpipe|softpipe|swiftshader|software|basic render", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class OpenGL:
+    problem: str = ""  # why it cannot be used
+    accelerated: bool = False  # by a graphics card
 
 
 def prepare_surface_format() -> None:
@@ -16,23 +25,23 @@ def prepare_surface_format() -> None:
 
 
 @cache
-def opengl_problem() -> str | None:
-    """Why the 3-D view cannot use OpenGL here, or None if it can."""
+def probe_opengl() -> OpenGL:
     if QGuiApplication.platformName() in ("offscreen", "minimal"):
-        return tr("There is no display.")
+        return OpenGL(tr("There is no display."))
     context, surface = QOpenGLContext(), QOffscreenSurface()
     context.setFormat(_surface_format())
     surface.setFormat(_surface_format())
     surface.create()
     if not (context.create() and context.makeCurrent(surface)):
-        return tr("No driver for OpenGL 3.2 was found.")
+        return OpenGL(tr("No driver for OpenGL 3.2 was found."))
+    renderer = context.functions().glGetString(_GL_RENDERER)
     # A driver may hand out an older context than was asked for.
     found = context.format().majorVersion(), context.format().minorVersion()
     context.doneCurrent()
     if context.isOpenGLES() or found < _VERSION:
         version = "{}{}.{}".format("ES " if context.isOpenGLES() else "", *found)
-        return tr("The driver offers OpenGL {version}, and 3.2 is needed.", version=version)
-    return None
+        return OpenGL(tr("The driver offers OpenGL {version}, and 3.2 is needed.", version=version))
+    return OpenGL(accelerated=not _SOFTWARE.search(str(renderer)))
 
 
 def _surface_format() -> QSurfaceFormat:

@@ -69,7 +69,7 @@ def test_a_second_launch_compiles_nothing(window):
 def test_without_opengl_the_cloud_labs_still_draw_and_say_why(qapp, home):
     ready = "window.workspace.final and window.picture.view.isVisible()"
     act = (
-        "from eigenscope_app.opengl import opengl_problem; print(opengl_problem());"
+        "from eigenscope_app.opengl import probe_opengl; print(probe_opengl().problem);"
         "image = window.picture.view.cloud.to_image(400, 300);"
         "print(len(set(bytes(image.constBits())))); window.close()"
     )

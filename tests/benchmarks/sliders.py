@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 from PySide6.QtCore import QEvent, QEventLoop, QTimer
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QSlider
+from PySide6.QtWidgets import QApplication, QSlider, QWidget
 
 from benchmarks.harness import table
 from benchmarks.large import SIZES, large_input
@@ -99,7 +99,10 @@ def _paint():
 
 
 def _bare_repaint(driver):
+    """Every widget of the view painted again, with nothing new to show."""
+    widgets = driver.view.findChildren(QWidget)
     started = time.perf_counter()
-    driver.view.update()
+    for widget in driver.view, *widgets:
+        QWidget.update(widget)
     _paint()
     return time.perf_counter() - started

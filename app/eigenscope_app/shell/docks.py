@@ -85,7 +85,7 @@ class Docks:
         sides = [self.all[self.parameters], self.all[self.lesson]]
         window.resizeDocks(sides, [min(width, 380), min(width, 330)], Qt.Orientation.Horizontal)
         column = [self.all[self.parameters], self.all[self.results]]
-        window.resizeDocks(column, [350, max(320, window.height() - 480)], Qt.Orientation.Vertical)
+        window.resizeDocks(column, [385, max(285, window.height() - 480)], Qt.Orientation.Vertical)
 
     def figure_widgets(self) -> dict[str, QWidget]:
         """What the docks in sight can export as figures, by title."""

@@ -23,6 +23,7 @@ class LessonPanel(Panel):
         self._lessons: dict[str, Lesson] = {}
         self._positions: dict[str, int] = {}
         self._shown: Step | None = None
+        self._typeset: Step | None = None
         self._place, self.title = selectable_label("muted"), selectable_label("heading")
         self.formula = Formula()
         self._text, self._attempt, self._notice = (selectable_label() for _ in range(3))
@@ -79,14 +80,23 @@ class LessonPanel(Panel):
         self.refresh()
 
     def refresh(self) -> None:
-        lesson, position = self.lesson, self.position
-        step = lesson.steps[position]
+        step = self.lesson.steps[self.position]
         ready = step.setup.input == self.workspace.setup.input.source
         set_role(self._next, "primary" if ready else "")
         set_role(self._set_up, "" if ready else "primary")
-        if step is self._shown:
-            return
-        self._shown = step
+        if step is not self._shown:
+            self._show(step)
+        # The picture goes first: loading the typesetter would hold it up.
+        if step is not self._typeset and self.workspace.outcome is not None:
+            self._typeset = step
+            self.workspace.workers.start(
+                "formula", "", lambda: typeset(step.formula), self.formula.set_lines
+            )
+
+    def _show(self, step: Step) -> None:
+        lesson, position = self.lesson, self.position
+        self._shown, self._typeset = step, None
+        self.workspace.workers.cancel("formula")
         count = len(lesson.steps)
         self._place.setText(f"{lesson.title} · {position + 1}/{count}")
         self._back.setEnabled(position > 0)
@@ -102,6 +112,3 @@ class LessonPanel(Panel):
             caption.setVisible(bool(text))
         self.formula.set_lines(())
         self.formula.setAccessibleName(step.formula)
-        self.workspace.workers.start(
-            "formula", "", lambda: typeset(step.formula), self.formula.set_lines
-        )

@@ -6,13 +6,11 @@ from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QSettings, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
-from PySide6.QtOpenGLWidgets import QOpenGLWidget
 from PySide6.QtWidgets import QApplication, QMainWindow, QVBoxLayout, QWidget
 
 from eigenscope.labs import NAMES
 from eigenscope.labs.setup import Input
 from eigenscope.text import tr
-from eigenscope_app.opengl import opengl_problem
 from eigenscope_app.shell.appearance import Appearance
 from eigenscope_app.shell.banner import Banner
 from eigenscope_app.shell.data import readable_otherwise
@@ -112,9 +110,6 @@ class MainWindow(QMainWindow):
         self.setAnimated(False)
         self.setAcceptDrops(True)
         self.setWindowIcon(QIcon(str(ICONS / "eigenscope.svg")))
-        if opengl_problem() is None:
-            # Without one from the start, the first 3-D view would recreate the native window.
-            QOpenGLWidget(centre).hide()
         settings = QSettings()
         if not self.restoreGeometry(QByteArray(settings.value("geometry", b""))):  # type: ignore[call-overload]
             self.resize(self.screen().availableSize().boundedTo(_LARGEST_FIRST_SIZE))

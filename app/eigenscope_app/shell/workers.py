@@ -23,6 +23,8 @@ class Workers(QObject):
         self._closed = False
         # Left to itself, the collector would free Qt objects on whichever thread tripped it.
         gc.disable()
+        self._tidy = QTimer(self, singleShot=True, interval=1000)
+        self._tidy.timeout.connect(self._collect_young)
         self._rest = QTimer(self, singleShot=True, interval=3000)
         self._rest.timeout.connect(self._collect_at_rest)
 
@@ -68,14 +70,17 @@ class Workers(QObject):
         self.cancel()
         for lane in self._lanes.values():
             lane.close()
+        self._tidy.stop()
         self._rest.stop()
 
     def _on_change(self) -> None:
-        young, middle, _ = gc.get_count()
-        if young > 5000:
-            gc.collect(1 if middle > 10 else 0)
+        if gc.get_count()[0] > 5000 and not self._tidy.isActive():
+            self._tidy.start()
         self._rest.start()
         self.changed.emit()
+
+    def _collect_young(self) -> None:
+        gc.collect(1 if gc.get_count()[1] > 10 else 0)
 
     def _collect_at_rest(self) -> None:
         if not self.jobs:

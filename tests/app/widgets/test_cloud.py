@@ -49,7 +49,7 @@ def open_view(qtbot):
 def view(qtbot, monkeypatch):
     """A view with no OpenGL."""
     for module in canvas, view_module:
-        monkeypatch.setattr(module, "opengl_problem", lambda: "No driver.")
+        monkeypatch.setattr(module, "probe_opengl", lambda: opengl.OpenGL("No driver."))
     return open_view(qtbot)
 
 
@@ -228,14 +228,16 @@ def test_an_image_shows_both_panes_at_any_size(view):
     assert red[blue].all()
 
 
-def test_opengl_draws_what_the_rasteriser_draws(qtbot):
-    assert opengl.opengl_problem() is None
+def test_opengl_draws_what_the_rasteriser_draws(qtbot, monkeypatch):
+    assert not opengl.probe_opengl().problem
+    monkeypatch.setattr(canvas, "probe_opengl", lambda: opengl.OpenGL(accelerated=True))
     view = open_view(qtbot)
     qtbot.waitUntil(lambda: view.main.canvas.gl is not None, timeout=60_000)
     colors = np.random.default_rng(0).integers(0, 200, (30, 3), np.uint8)
     view.main.set_cloud(GRID, Rgb(colors))
     view.viewpoint.look_from(30, 40)
     qtbot.waitUntil(lambda: not view.busy)
-    image = view.main.canvas.gl.widget.grabFramebuffer()
+    assert view.main.canvas._picture.frame is None
+    image = view.main.canvas.grab().toImage()
     assert [image.pixelColor(place(view, p)).getRgb()[:3] for p in GRID] == list(map(tuple, colors))
     assert view.main.canvas.pick(QPointF(place(view, GRID[11]))) == 11

@@ -1,7 +1,8 @@
 """One picture of a cloud.
 
 While the camera moves it shows as many points as fit in a frame's time, through OpenGL where there
-is any. At rest all the points are rasterised between events, and that frame is kept to recolour.
+is a graphics card. At rest all the points are rasterised between events, and that frame is kept to
+recolour.
 """
 
 import importlib
@@ -20,7 +21,7 @@ from PySide6.QtWidgets import QWidget
 
 from eigenscope.arrays import Array, Floats32
 from eigenscope.clouds.detail import detail_order
-from eigenscope_app.opengl import opengl_problem
+from eigenscope_app.opengl import probe_opengl
 from eigenscope_app.theme import theme
 from eigenscope_app.widgets.cloud import overlays
 from eigenscope_app.widgets.cloud.camera import Screen
@@ -47,13 +48,12 @@ def _gl_module() -> Future[ModuleType]:
 @dataclass(frozen=True, eq=False)
 class _Picture:
     shot: Shot
-    frame: Frame | None  # None when OpenGL holds the points
+    frame: Frame | None  # None when OpenGL drew it
     shade: Array
+    pixels: Array | None = None  # from OpenGL
 
 
 class Canvas(QWidget):
-    """Its parent must hold nothing else: the OpenGL widget goes there, underneath."""
-
     def __init__(self, parent: QWidget, viewpoint: Viewpoint) -> None:
         super().__init__(parent)
         self.viewpoint = viewpoint
@@ -123,7 +123,8 @@ class Canvas(QWidget):
 
     def showEvent(self, event: QShowEvent) -> None:
         self._redraw.start()
-        if self.gl is None and opengl_problem() is None:
+        # OpenGL in software is several times slower than the rasteriser.
+        if self.gl is None and probe_opengl().accelerated:
             self._await_gl.start()
 
     def hideEvent(self, event: QHideEvent) -> None:
@@ -131,8 +132,6 @@ class Canvas(QWidget):
         self._await_gl.stop()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        if self.gl is not None:
-            self.gl.widget.setGeometry(self.geometry())
         self.refresh()
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -248,12 +247,12 @@ class Canvas(QWidget):
         if self.gl is None or not len((sample := self.layer.sample(shot.count, shot.clip)).points):
             return None
         self.gl.load(sample.points, self.layer.rgb(sample.indices), self.layer.extent)
-        depth = self.gl.draw(shot.screen, self.layer.extent, shot.size)
-        return None if depth is None else _Picture(shot, None, _shade(depth, shot))
+        pixels, depth = self.gl.draw(shot.screen, self.layer.extent, shot.size)
+        return _Picture(shot, None, _shade(depth, shot), pixels)
 
     def _colored(self, picture: _Picture) -> Array | None:
         if picture.frame is None:
-            return None
+            return picture.pixels
         return picture.frame.pixels(self.layer.rgb(picture.frame.shown), channels(theme().canvas))
 
     def _show(self, picture: _Picture) -> None:
@@ -262,12 +261,7 @@ class Canvas(QWidget):
     def _start_gl(self) -> None:
         if len(self.layer.points) and _gl_module().done():
             self._await_gl.stop()
-            self.gl = gl = _gl_module().result().GlPoints(self.parentWidget())
-            gl.widget.setGeometry(self.geometry())
-            gl.widget.lower()
-            gl.widget.show()
-            self._kept = {}
-            self.refresh()
+            self.gl = _gl_module().result().GlPoints()
 
 
 def _shade(depth: Floats32, shot: Shot) -> Array:

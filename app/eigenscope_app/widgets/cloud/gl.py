@@ -2,11 +2,9 @@
 
 import numpy as np
 import pyvista as pv
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QWidget
 from pyvistaqt import QtInteractor
 from vtkmodules.util.numpy_support import numpy_to_vtk, vtk_to_numpy
-from vtkmodules.vtkCommonCore import vtkFloatArray
+from vtkmodules.vtkCommonCore import vtkFloatArray, vtkUnsignedCharArray
 from vtkmodules.vtkRenderingCore import vtkActor, vtkPolyDataMapper
 
 from eigenscope.arrays import Array, Floats, Floats32
@@ -15,18 +13,21 @@ from eigenscope_app.widgets.cloud.camera import Screen
 from eigenscope_app.widgets.cloud.extent import Extent
 
 _DEPTH_RANGE = 50.0  # radii of the cloud, before and behind its centre
+_OPAQUE = np.array([0, 0, 0, 255], np.uint8).view(np.uint32)
 _ROUND_POINTS = """//VTK::Color::Impl
 if (length(gl_PointCoord - 0.5) > 0.5) { discard; }
 """
 
 
 class GlPoints:
-    """One actor in a `QtInteractor`. It takes no input: the canvas above it does."""
+    """One actor in a `QtInteractor` that stays out of sight, and whose pixels are read back.
 
-    def __init__(self, parent: QWidget) -> None:
-        self.widget = QtInteractor(parent, multi_samples=0, lighting="none")
-        self.widget.setAcceptDrops(False)
-        self.widget.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    Inside the window it would make Qt compose every repaint of every lab through OpenGL.
+    """
+
+    def __init__(self) -> None:
+        self.widget = QtInteractor(multi_samples=0, lighting="none", auto_update=False)
+        self.widget.grabFramebuffer()  # makes the context
         self.widget.enable_parallel_projection()
         self._points: Floats | None = None
         self._extent: Extent | None = None
@@ -50,8 +51,8 @@ class GlPoints:
             self._mesh.SetVerts(pv.CellArray.from_arrays([0, len(points)], np.arange(len(points))))
         self._mesh.GetPointData().SetScalars(numpy_to_vtk(rgb, deep=True))
 
-    def draw(self, screen: Screen, extent: Extent, size: int) -> Floats32 | None:
-        """Render, and return each pixel's depth; None while Qt has not yet made a context."""
+    def draw(self, screen: Screen, extent: Extent, size: int) -> tuple[Array, Floats32]:
+        """Render, and return each pixel's RGBX word and depth."""
         _, down, away = screen.camera.axes
         target = (screen.camera.target - extent.center) / extent.radius
         target -= away * (away @ target)
@@ -64,13 +65,14 @@ class GlPoints:
         self._actor.GetProperty().SetPointSize(size)
         self.widget.renderer.SetBackground(*pv.Color(theme().canvas).float_rgb)
         window = self.widget.render_window
-        width, height = window.GetSize()
-        if not self.widget.isValid() or (width, height) != (screen.width, screen.height):
-            return None
+        width, height = screen.width, screen.height
+        window.SetSize(width, height)
         window.Render()
-        buffer = vtkFloatArray()
-        window.GetZbufferData(0, 0, width - 1, height - 1, buffer)
-        shares = vtk_to_numpy(buffer).reshape(height, width)[::-1]
+        colors, depths = vtkUnsignedCharArray(), vtkFloatArray()
+        window.GetRGBACharPixelData(0, 0, width - 1, height - 1, True, colors)
+        window.GetZbufferData(0, 0, width - 1, height - 1, depths)
+        words = vtk_to_numpy(colors).view(np.uint32).reshape(height, width)[::-1]
+        shares = vtk_to_numpy(depths).reshape(height, width)[::-1]
         depth = shares * np.float32(2 * _DEPTH_RANGE * extent.radius * screen.zoom)
         depth[shares >= 1] = np.nan
-        return depth
+        return words | _OPAQUE, depth

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QVBoxLayout, QWidget
 from eigenscope.arrays import Floats
 from eigenscope.clouds.region import Region
 from eigenscope.text import tr
-from eigenscope_app.opengl import opengl_problem
+from eigenscope_app.opengl import probe_opengl
 from eigenscope_app.theme import theme
 from eigenscope_app.widgets.cloud.overlays import Dots, Label, Lines, Overlay
 from eigenscope_app.widgets.cloud.pane import Pane
@@ -59,7 +59,7 @@ class CloudView(QWidget):
             pane.mouse.escaped.connect(self.tools.leave_mode)
         self.set_split(False)
         self.tools.mode_changed.connect(self._enter_mode)
-        if problem := opengl_problem():
+        if problem := probe_opengl().problem:
             note = ToolStrip()
             note.add_label(tr("{problem} Drawing without OpenGL.", problem=problem))
             column.addWidget(note)
