@@ -50,6 +50,8 @@ def test_tunnel_wall_among_strays():
     found = es.estimate_curvature(tunnel.points)
     lining, strays = tunnel.part == synthetic.LINING, tunnel.part == synthetic.STRAY
     assert error(found.mean[lining], 1 / 5.5) < 0.02
+    assert error(found.mean[lining], 1 / 5.5, 0.99) < 0.2  # the wall behind the pipe too
+    assert error(found.mean[tunnel.part == synthetic.PIPE], 1 / 0.3025, 0.9) < 0.3
     assert found.valid[lining].mean() > 0.999
     assert found.valid[strays].mean() < 0.08
 
@@ -122,6 +124,21 @@ def test_overrides_set_the_neighbourhood():
 
 def test_noise_thicker_than_the_spacing():
     assert error(es.estimate_curvature(sphere(50_000, 0.02)).mean, 1, 0.9) < 0.1
+
+
+def test_coordinates_rounded_to_the_spacing():
+    assert error(es.estimate_curvature(sphere(80_000).round(2)).mean, 1, 0.999) < 0.05
+
+
+def test_copies_that_differ_by_rounding():
+    points = np.repeat(sphere(10_000, 0.001), 3, axis=0)
+    points += np.random.default_rng(1).normal(0, 1e-6, points.shape)
+    assert error(es.estimate_curvature(points).mean, 1, 0.99) < 0.05
+
+
+def test_two_noisy_surfaces_close_together():
+    points = np.vstack([sphere(30_000, 0.002), 1.15 * sphere(30_000, 0.002, seed=1)])
+    assert error(es.estimate_curvature(points).mean, np.repeat([1, 1 / 1.15], 30_000), 0.9) < 0.15
 
 
 def test_density_that_varies_a_thousandfold():

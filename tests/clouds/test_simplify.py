@@ -74,6 +74,26 @@ def test_a_sparse_surface_beside_a_dense_one_is_not_strays():
     assert len(es.simplify_cloud(np.vstack([dense, sparse])).strays) == 0
 
 
+def test_clutter_as_dense_as_the_floor_is_not_strays(data):
+    points = es.read_cloud(data / "scans/room_scan1.pcd").points
+    assert len(es.simplify_cloud(points).strays) < 0.006 * len(points)
+
+
+def test_a_profile_scan_has_true_errors_and_loses_its_strays():
+    rng = np.random.default_rng(0)
+    turns = np.arange(45_000) / 1500.3
+    normals = np.column_stack([np.cos(2 * np.pi * turns), 0 * turns, np.sin(2 * np.pi * turns)])
+    wall = normals * rng.normal(2.75, 0.002, (len(turns), 1)) + np.outer(turns, [0, 0.15, 0])
+    strays = rng.uniform([-1.9, 0, -1.9], [1.9, 4.5, 1.9], (450, 3))
+    result = es.simplify_cloud(np.vstack([wall, strays]), keep=0.03)
+    assert (result.indices >= len(wall)).sum() < 0.01 * len(strays)
+    assert (result.strays >= len(wall)).all()
+    kept = result.indices[result.indices < len(wall)]
+    nearest = kept[cKDTree(wall[kept]).query(wall)[1]]
+    true = np.abs(np.vecdot(wall - wall[nearest], normals[nearest]))
+    assert np.nanmean(result.error[: len(wall)]) == pytest.approx(true.mean(), rel=0.1)
+
+
 @pytest.mark.parametrize("method", METHODS)
 def test_one_far_point_is_dropped_unless_strays_are_wanted(method):
     points = np.vstack([TORUS, [1e7, 0, 0]])

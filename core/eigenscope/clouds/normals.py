@@ -14,11 +14,12 @@ from eigenscope.text import tr
 
 @dataclass(frozen=True)
 class Planes:
-    """Each point's tangent plane. All but `reach` is NaN where the neighbours lie on a line."""
+    """Each point's tangent plane. Normal and variation are NaN where the neighbours lie on a line."""
 
     normals: Floats  # (n, 3) of unit length, pointing to either side
     variation: Floats  # λ₀ / (λ₀ + λ₁ + λ₂): 0 on a plane, 1/3 in a ball
     reach: Floats  # distance to the farthest neighbour
+    breadth: Floats  # (λ₀λ₁ + λ₀λ₂ + λ₁λ₂) / (λ₀ + λ₁ + λ₂)²: 0 on a line, 1/4 on a disc
 
 
 def fit_planes(tree: Tree, k: int = 20, queries: Tree | None = None) -> Planes:
@@ -31,19 +32,25 @@ def fit_planes(tree: Tree, k: int = 20, queries: Tree | None = None) -> Planes:
     [0.577, 0.577, 0.577]
     """
     asking = queries or tree
-    planes = np.empty((len(asking.points), 5))
+    normals, figures = np.empty((len(asking.points), 3)), np.empty((3, len(asking.points)))
 
     def fit(start: int, stop: int, found: Array) -> None:
         rows, sums = asking.order[start:stop], np.empty((6, WIDTH))
-        _fit_planes(tree.points, asking.points[start:stop], found, rows, sums, planes)
+        _fit_planes(tree.points, asking.points[start:stop], found, rows, sums, normals, figures)
 
     map_neighbours(fit, tree, k, asking, tr("Estimating normals"))
-    return Planes(np.ascontiguousarray(planes[:, :3]), planes[:, 3].copy(), planes[:, 4].copy())
+    return Planes(normals, *figures)
 
 
 @simd_kernel
 def _fit_planes(
-    points: Floats, queries: Floats, found: Array, rows: Array, sums: Floats, planes: Floats
+    points: Floats,
+    queries: Floats,
+    found: Array,
+    rows: Array,
+    sums: Floats,
+    normals: Floats,
+    figures: Floats,
 ) -> None:
     k = found.shape[1]
     for first in range(0, len(found), WIDTH):
@@ -57,17 +64,22 @@ def _fit_planes(
                 sx, sy, sz = sx + x, sy + y, sz + z
                 xx, xy, xz = xx + x * x, xy + x * y, xz + x * z
                 yy, yz, zz = yy + y * y, yz + y * z, zz + z * z
-            sums[0, lane], sums[1, lane] = xx - sx * sx / k, xy - sx * sy / k
-            sums[2, lane], sums[3, lane] = xz - sx * sz / k, yy - sy * sy / k
-            sums[4, lane], sums[5, lane] = yz - sy * sz / k, zz - sz * sz / k
-            planes[rows[i], 4] = np.sqrt(x * x + y * y + z * z)
+            xx, xy, xz = xx - sx * sx / k, xy - sx * sy / k, xz - sx * sz / k
+            yy, yz, zz = yy - sy * sy / k, yz - sy * sz / k, zz - sz * sz / k
+            for row, value in enumerate((xx, xy, xz, yy, yz, zz)):
+                sums[row, lane] = value
+            minors = xx * yy + xx * zz + yy * zz - xy * xy - xz * xz - yz * yz
+            figures[1, rows[i]] = np.sqrt(x * x + y * y + z * z)
+            figures[2, rows[i]] = minors / (xx + yy + zz) ** 2
         plane = least_axis(
             load(sums, 0), load(sums, 1), load(sums, 2), load(sums, 3), load(sums, 4), load(sums, 5)
         )
         for column in range(4):
             store(sums, column, plane[column])
-            for lane in range(min(WIDTH, len(found) - first)):
-                planes[rows[first + lane], column] = sums[column, lane]
+        for lane in range(min(WIDTH, len(found) - first)):
+            for column in range(3):
+                normals[rows[first + lane], column] = sums[column, lane]
+            figures[0, rows[first + lane]] = sums[3, lane]
 
 
 @kernel

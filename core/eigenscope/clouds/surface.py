@@ -1,12 +1,13 @@
 """A cloud sorted into its surface and the rest, and how well a subset stands for that surface."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from eigenscope.arrays import Array, Floats, Indices, Mask
 from eigenscope.clouds.neighbours import map_neighbours
 from eigenscope.clouds.normals import fit_planes
+from eigenscope.clouds.scan_lines import thin_lines
 from eigenscope.clouds.strays import find_strays
 from eigenscope.clouds.survey import Distinct, distinct_points
 from eigenscope.clouds.tree import Tree, build_tree
@@ -41,14 +42,17 @@ class Surface:
 def find_surface(points: Floats, drop_strays: bool = True) -> Surface:
     """Set aside the repeats and strays of `points` (n, 3), and give the rest tangent planes."""
     cloud = distinct_points(points)
-    tree, rows = cloud.tree, cloud.rows
-    strays, doubtful = find_strays(cloud) if drop_strays else np.zeros((2, len(rows)), bool)
-    if strays.any():
-        staying = np.flatnonzero(~strays)
-        tree = build_tree(tree.points.take(staying, axis=0))
-        rows, doubtful = rows[staying[tree.order]], doubtful[staying[tree.order]]
-    normals = fit_planes(tree).normals.take(tree.order, axis=0)
-    return Surface(tree, rows, normals, doubtful, *_left_out(cloud, rows), cloud.count)
+    spaced, lined = thin_lines(cloud.tree)
+    strays, doubtful = np.zeros((2, len(spaced)), bool)
+    if drop_strays:
+        judged, at = _part(cloud, spaced)
+        strays[at], doubtful[at] = find_strays(judged)
+        strays &= ~lined
+    kept, at = _part(cloud, ~strays)
+    support = kept if spaced.all() else _part(cloud, spaced & ~strays)[0]
+    normals = fit_planes(support.tree, queries=kept.tree).normals.take(kept.tree.order, axis=0)
+    left_out = _left_out(cloud, kept.rows)
+    return Surface(kept.tree, kept.rows, normals, doubtful[at], *left_out, cloud.count)
 
 
 def surface_error(
@@ -71,6 +75,16 @@ def surface_error(
 
     map_neighbours(measure, tree, 1, asking, tr("Measuring the error"))
     return errors, gaps
+
+
+def _part(cloud: Distinct, chosen: Mask) -> tuple[Distinct, Indices | slice]:
+    """The `chosen` points with a tree of their own, and where they are in the cloud's."""
+    if chosen.all():
+        return cloud, slice(None)
+    at = np.flatnonzero(chosen)
+    tree = build_tree(cloud.tree.points.take(at, axis=0))
+    at = at[tree.order]
+    return replace(cloud, tree=tree, rows=cloud.rows[at]), at
 
 
 def _left_out(cloud: Distinct, rows: Indices) -> tuple[tuple[Indices, Indices], Indices]:
