@@ -8,6 +8,7 @@ walks the tree by itself.
 from collections.abc import Callable
 from typing import TypeVar
 
+import numba  # noqa: F401  # first, or two threads that start on its subpackages can deadlock
 import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 
