@@ -51,7 +51,7 @@ class RateCard(QAbstractButton):
             painter.setPen(QColor(theme().text))
             corner = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignBottom
             painter.drawText(inside, corner, f"{self.rate:.1f}%")
-            length = inside.width() - painter.fontMetrics().horizontalAdvance("100.0%")
+            length = inside.width() - painter.fontMetrics().horizontalAdvance(" 100.0%")
             for color, share in (theme().border, 1), (self.color, self.rate / 100):
                 bar = QRectF(inside.left(), inside.top() + 1.35 * line, length * share, line / 3)
                 painter.fillRect(bar, QColor(color))

@@ -14,10 +14,9 @@ from eigenscope.labs.match.result import MatchResult
 from eigenscope.text import tr
 from eigenscope.vision.scale_space import patch
 from eigenscope_app.theme import DARK, theme
-from eigenscope_app.views.match.pair import Marks, PairPage, Selection, links
+from eigenscope_app.views.match.pair import Marks, PairPage, Selection, links, pixel_pen
 from eigenscope_app.widgets.image_pane import Camera, ImagePane
 from eigenscope_app.widgets.legend import Legend, Swatch
-from eigenscope_app.widgets.plot import pen
 
 _SIDE = 160  # pixels of a patch, which is five cells wide
 _CELL = _SIDE / 5
@@ -66,7 +65,7 @@ class KeypointPage(PairPage):
         self._result, index, colors = result, self._selection.index(result), theme()
         (first, second), places = result.features, result.sheet.places
         everyone = np.vstack([places[0].apply(first.points), places[1].apply(second.points)])
-        marks = [Marks(everyone, colors.inlier, 3)]
+        marks = [Marks(everyone, colors.inlier, 5)]
         swatches = [Swatch(tr("Keypoints: click one"), colors.inlier)]
         for card in self._cards:
             card.setVisible(index is not None)
@@ -129,8 +128,8 @@ def arms(descriptor: Floats) -> Floats:
     return np.stack([centres, centres + reach], axis=1)
 
 
-def _paint_cells(painter: QPainter, alpha: float) -> None:
-    painter.setPen(pen("#ffffff", 1, alpha=alpha))
+def _paint_cells(painter: QPainter, scale: float, alpha: float) -> None:
+    painter.setPen(pixel_pen(scale, "#ffffff", 1, alpha=alpha))
     for step in np.arange(-2, 3) * _CELL:
         painter.drawLine(QPointF(step, -2 * _CELL), QPointF(step, 2 * _CELL))
         painter.drawLine(QPointF(-2 * _CELL, step), QPointF(2 * _CELL, step))
@@ -138,20 +137,20 @@ def _paint_cells(painter: QPainter, alpha: float) -> None:
 
 def _paint_arms(descriptor: Floats, color: str, painter: QPainter, scale: float) -> None:
     path = pg.arrayToQPath(*arms(descriptor).reshape(-1, 2).T, connect="pairs")
-    painter.strokePath(path, pen(color, max(1.3, 1.2 * scale)))
+    painter.strokePath(path, pixel_pen(scale, color, max(1.3, 1.2 * scale)))
     painter.translate(_MIDDLE, _MIDDLE)
-    _paint_cells(painter, 0.25)
+    _paint_cells(painter, scale, 0.25)
 
 
 def _paint_frame(degrees: float, painter: QPainter, scale: float) -> None:
     """The cells as they lie in the photo, and an arrow along the dominant gradient."""
     painter.translate(_MIDDLE, _MIDDLE)
     painter.rotate(degrees)
-    _paint_cells(painter, 0.6)
+    _paint_cells(painter, scale, 0.6)
     arrow, tip, radius = QPainterPath(), 1.8 * _CELL, _CELL / 3
     arrow.addEllipse(QRectF(-radius, -radius, 2 * radius, 2 * radius))
     for start in QPointF(0, 0), QPointF(tip - 9, -6), QPointF(tip - 9, 6):
         arrow.moveTo(start)
         arrow.lineTo(tip, 0)
-    painter.strokePath(arrow, pen("#000000", 4, alpha=0.5))
-    painter.strokePath(arrow, pen(DARK.highlight, 2))
+    painter.strokePath(arrow, pixel_pen(scale, "#000000", 4, alpha=0.5))
+    painter.strokePath(arrow, pixel_pen(scale, DARK.highlight, 2))

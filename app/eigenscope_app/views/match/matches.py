@@ -87,7 +87,8 @@ class RatioPlot(Plot):
         for bars, own in (self.rejected, ratios), (self.outliers, matched), (self.inliers, agreed):
             bars.set_bins(_EDGES, np.sqrt(np.histogram(own, _EDGES)[0]))
         top = 1.08 * max(self.rejected.counts.max(), 1)
-        counts = {int(float(f"{(share * top) ** 2:.1g}")) for share in (0, 0.3, 0.6, 0.85)}
+        unit = max(1, int(float(f"{(top / 3.7) ** 2:.1g}")))
+        counts = [unit * step**2 for step in range(5)]
         self.item.getAxis("left").setTicks([[(count**0.5, f"{count:,}") for count in counts]])
         self.box.setRange(xRange=(-0.02, 1.04), yRange=(0, top), padding=0)
         self.cut.show_value(result.matches.ratio)

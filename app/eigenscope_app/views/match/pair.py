@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QObject, Qt, Signal
-from PySide6.QtGui import QPainter, QResizeEvent
+from PySide6.QtGui import QPainter, QPen, QResizeEvent
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from eigenscope.arrays import Floats, Mask
@@ -98,17 +98,18 @@ class PairPane(ImagePane):
         ]
         step = 1 + sum(map(len, lines)) // _MOST_LINES
         for marks, visible, own in zip(self.marks, in_sight, lines, strict=True):
-            painter.setPen(pen(marks.color, marks.width, alpha=0.9))
+            painter.setPen(pixel_pen(scale, marks.color, marks.width, alpha=0.9))
             ends = own[:: step if marks.width == 1 else 1].reshape(-1, 2)
             if len(ends):
                 painter.drawPath(pg.arrayToQPath(*ends.T, connect="pairs"))
-            paint_dots(painter, marks.points[visible], marks.color, marks.size)
+            _paint_dots(painter, scale, marks.points[visible], marks.color, marks.size)
         for shape in self.outlines:
             if len(shape.points):
                 path = pg.arrayToQPath(*np.vstack([shape.points, shape.points[:1]]).T)
                 if not shape.dash:  # a dashed one often lies on another
-                    painter.strokePath(path, pen(theme().canvas, 5, alpha=0.8))
-                painter.strokePath(path, pen(shape.color, 1.5 if shape.dash else 3, shape.dash))
+                    painter.strokePath(path, pixel_pen(scale, theme().canvas, 5, alpha=0.8))
+                width = 1.5 if shape.dash else 3
+                painter.strokePath(path, pixel_pen(scale, shape.color, width, shape.dash))
 
 
 class PairPage(QWidget):
@@ -124,14 +125,21 @@ class PairPage(QWidget):
         self.column.addWidget(self.legend)
 
 
-def paint_dots(painter: QPainter, points: Floats, color: str, size: float) -> None:
+def pixel_pen(scale: float, color: str, width: float, dash: bool = False, alpha: float = 1) -> QPen:
+    """For an overlay drawn at `scale`. Unlike a cosmetic pen, it grows with an exported figure."""
+    style = pen(color, width / scale, dash, alpha)
+    style.setCosmetic(False)
+    return style
+
+
+def _paint_dots(painter: QPainter, scale: float, points: Floats, color: str, size: float) -> None:
     """Dots with a rim, which show on any photo. A crowd gets plain squares, which are fast."""
     x, y = points.T.copy()
     crowd = len(x) > 1200
     for style in (
-        [pen(color, 0.6 * size)]
+        [pixel_pen(scale, color, 0.6 * size)]
         if crowd
-        else [pen(theme().canvas, size + 2, alpha=0.9), pen(color, size)]
+        else [pixel_pen(scale, theme().canvas, size + 2, alpha=0.9), pixel_pen(scale, color, size)]
     ):
         style.setCapStyle(Qt.PenCapStyle.SquareCap if crowd else Qt.PenCapStyle.RoundCap)
         painter.setPen(style)

@@ -13,11 +13,10 @@ from eigenscope.vision.features import Features, shrink
 from eigenscope.vision.scale_space import LAYERS, differences, octave_count, sigma
 from eigenscope_app.theme import LIGHT
 from eigenscope_app.views.base import Host
-from eigenscope_app.views.match.pair import Selection
+from eigenscope_app.views.match.pair import Selection, pixel_pen
 from eigenscope_app.widgets.colors import ColorScale
 from eigenscope_app.widgets.image_pane import ImagePane, Patch
 from eigenscope_app.widgets.legend import ColorBar, Legend, Swatch
-from eigenscope_app.widgets.plot import pen
 from eigenscope_app.widgets.toolstrip import ToolStrip, set_options
 
 _THUMBNAIL_PIXELS = 40_000
@@ -113,7 +112,7 @@ class PyramidPage(QWidget):
             pane.set_image(pixels)
 
     def _paint(self, painter: QPainter, scale: float) -> None:
-        painter.setPen(pen(LIGHT.text, 1.3))  # the colour scale is the same in both themes
+        painter.setPen(pixel_pen(scale, LIGHT.text, 1.3))  # the map is light in both themes
         for x, y, radius in self.rings[:_MOST_RINGS].tolist():
             painter.drawEllipse(QPointF(x, y), radius, radius)
 

@@ -52,7 +52,7 @@ def _try_both(photo: Array, first: Features, kind: str, amount: float) -> list[_
     trials = []
     for count in _DIMENSIONS:
         seconds = math.inf
-        for _ in range(2):  # the first time may include compiling
+        for _ in range(3):  # the first time may include compiling
             start = time.perf_counter()
             pairs = match_descriptors(first.descriptors, second.descriptors, count, RATIO).pairs
             seconds = min(seconds, time.perf_counter() - start)
