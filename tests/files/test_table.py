@@ -49,6 +49,9 @@ SPELLINGS = {
     "bare total": "x,y\n1234.5,-2\n3,0.25\n5,6\n1242.5,\n",
     "padded notes": "n,x,y\na,1234.5,-2\nb,3,0.25\nc,5,6\nRows:,3,\nSource: me,,\n",
     "spaced note": "x y\n1234.5 -2\n3 0.25\n5 6\nMeasured on 3 May\n",
+    "dated source": "x,y\n1234.5,-2\n3,0.25\n5,6\nSource: me, 2020\n",
+    "dated source, labels": "n,x,y\na,1234.5,-2\nb,3,0.25\nc,5,6\nSource: me, 2020\n",
+    "spaced commas, labels": "x y n\n1234,5 -2,0 a\n3,0 0,25 b\n5,0 6,0 c\n",
     "long preamble": "remark\n" * 400 + "\n" * 600_000 + "x,y\n1234.5,-2\n3,0.25\n5,6\n",
     "markdown": "| x | y |\n|---|---|\n| 1234.5 | -2 |\n| 3 | 0.25 |\n| 5 | 6 |\n",
 }
@@ -91,6 +94,10 @@ def test_what_was_understood_is_recorded():
 def test_numbers_can_head_columns(first):
     table = es.parse_table(f"{first}\na,5,1,2.5\nb,4,4,1\nc,9,2,3\n")
     assert table.names == first.split(",")[1:] and len(table.values) == 3
+
+
+def test_a_comma_after_a_decimal_point_parts_cells():
+    assert es.parse_table("1.5,2\n2.25,4\n").values.tolist() == [[1.5, 2], [2.25, 4]]
 
 
 def test_a_first_row_that_counts_up_is_still_data():

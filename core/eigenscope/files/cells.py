@@ -67,6 +67,10 @@ def unit_of(cell: str) -> str:
     return found[0].strip() if found else ""
 
 
+def has_digit(text: str) -> bool:
+    return bool(re.search(r"\d", text))
+
+
 def has_word(cell: str) -> bool:
     return bool(_WORD.search(cell))
 

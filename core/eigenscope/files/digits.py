@@ -30,14 +30,12 @@ def parse_rows(text: bytes, separator: str, decimal: str, width: int) -> Floats 
     """
     characters = np.frombuffer(text + b"\n", np.uint8)
     values = np.empty(len(characters) + width)
-    count = _parse(characters, ord(separator), ord(decimal), width, _POWERS, values)
+    count = _parse(characters, ord(separator), ord(decimal), width, values)
     return values[:count].reshape(-1, width) if count >= 0 else None
 
 
 @kernel
-def _parse(
-    text: Array, separator: int, decimal: int, width: int, powers: Floats, out: Floats
-) -> int:
+def _parse(text: Array, separator: int, decimal: int, width: int, out: Floats) -> int:
     """Fill `out` and return how many values there are, or -1. The text ends in a newline."""
     tab = _TAB if separator != _TAB else _SPACE
     at = count = column = filled = 0
@@ -47,7 +45,7 @@ def _parse(
         if text[at] == separator or text[at] == _NEWLINE or text[at] == _RETURN:
             out[count] = np.nan
         else:
-            out[count], at = _number(text, at, decimal, powers)
+            out[count], at = _number(text, at, decimal)
             if at < 0:
                 return -1
             filled += 1
@@ -68,7 +66,7 @@ def _parse(
 
 
 @kernel
-def _number(text: Array, start: int, decimal: int, powers: Floats) -> tuple[float, int]:
+def _number(text: Array, start: int, decimal: int) -> tuple[float, int]:
     """The number at `start` and where it ends, or -1 for the end if it is not plain."""
     one = np.uint64(1)  # unsigned positions spare a check for negative ones
     negative = text[start] == _MINUS
@@ -97,18 +95,18 @@ def _number(text: Array, start: int, decimal: int, powers: Floats) -> tuple[floa
         exponent = exponent + sign * power if end > before and power < 1000 else 1000
     if abs(exponent) > _MOST_EXPONENT:
         return 0.0, -1
-    value = _scale(mantissa, exponent, powers)
+    value = _scale(mantissa, exponent)
     return (-value if negative else value), (end if value == value else -1)
 
 
 @kernel
-def _scale(mantissa: np.uint64, exponent: int, powers: Floats) -> float:
+def _scale(mantissa: np.uint64, exponent: int) -> float:
     """mantissa × 10^exponent, correctly rounded; NaN if that is too close to call."""
     if mantissa < np.uint64(2**53) and -22 <= exponent <= 0:  # both are exact (Clinger)
-        return np.int64(mantissa) / powers[_MOST_EXPONENT - exponent, 0]
+        return np.int64(mantissa) / _POWERS[_MOST_EXPONENT - exponent, 0]
     a = float(mantissa)
     a_rest = float(np.int64(mantissa - np.uint64(a)))
-    b, b_rest = powers[_MOST_EXPONENT + exponent, 0], powers[_MOST_EXPONENT + exponent, 1]
+    b, b_rest = _POWERS[_MOST_EXPONENT + exponent, 0], _POWERS[_MOST_EXPONENT + exponent, 1]
     # Dekker's product: halves of 26 bits multiply without rounding.
     a_high = 134217729.0 * a - (134217729.0 * a - a)
     b_high = 134217729.0 * b - (134217729.0 * b - b)

@@ -141,4 +141,8 @@ def write_image(path: PathLike, array: ArrayLike) -> None:
             encoder = ".ppm" if suffix == ".pgm" else suffix
             temporary.write_bytes(cv2.imencode(encoder, pixels[..., ::-1])[1].data)
         else:
-            Image.fromarray(pixels).save(temporary, **_OPTIONS.get(suffix, {}))
+            try:
+                Image.fromarray(pixels).save(temporary, **_OPTIONS.get(suffix, {}))
+            except ValueError as error:  # such as a size that the format cannot hold
+                message = tr("Cannot write {file}: {cause}", file=Path(path).name, cause=error)
+                raise InputError(message) from error

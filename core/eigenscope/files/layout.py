@@ -107,10 +107,6 @@ def without_brackets(text: str) -> str:
     return _BRACKETED.sub(r"\1", text)
 
 
-def has_digit(text: str) -> bool:
-    return bool(re.search(r"\d", text))
-
-
 def is_unsplit_row(cells: list[str], width: int, numbers: int) -> bool:
     """Whether a row of data stands in one cell, because it was typed with another separator."""
     if width == 1 or any(cells[1:]):
@@ -127,12 +123,14 @@ def find_separator(lines: Sequence[str]) -> str:
     if declared := re.fullmatch(r'"?sep=(.)"?\s*', lines[0] if lines else ""):  # Excel's hint
         return declared[1]
     tabbed = max((len(re.findall(r"[^\t\n]+", line)) for line in lines), default=0)
-    lines = list(filter(has_digit, lines))
+    spaced = _has_spaced_decimal_commas(lines)
+    lines = [line for line in lines if re.search(r"\b\d", line)]  # not x1;x2
     lines = [line for line in lines if not is_comment(line.lstrip())] or lines
     lines = [line[:2000] for line in lines[-60:]]
     numbers = {}
     for separator in SEPARATORS.values():
-        if separator != " " and not any(separator in line for line in lines):
+        absent = separator != " " and not any(separator in line for line in lines)
+        if absent or (separator == "," and spaced):
             continue
         rows = [cells for line in lines for _, cells in split_rows([line], separator)]
         counts = [sum(classify(cell) == "n" for cell in cells) for cells in rows]
@@ -148,6 +146,18 @@ def find_separator(lines: Sequence[str]) -> str:
                 return separator
         numbers[separator] = sum(counts)
     return max(numbers, key=lambda separator: numbers[separator])
+
+
+def _has_spaced_decimal_commas(lines: Sequence[str]) -> bool:
+    """Whether rows are like 781,8 36: numbers between blanks, and no comma that joins others."""
+    rows = [line.split(maxsplit=100)[:100] for line in lines]
+    joined = [word for words in rows for word in words if "," in word.rstrip(",")]
+    if not joined or not all(
+        re.fullmatch(r"[-+−]?\d+(?:\.\d{3})*,\d+(?:[eE][-+]?\d+)?", w) for w in joined
+    ):
+        return False
+    counts = [sum(w[-1] != "," and classify(w) == "n" for w in words) for words in rows[-60:]]
+    return 2 * sum(count > 1 for count in counts) >= max(sum(map(bool, counts)), 1)
 
 
 def _holds_several_numbers(cell: str) -> bool:

@@ -32,7 +32,7 @@ from eigenscope.files.layout import (
     misshapen,
     split_rows,
 )
-from eigenscope.files.totals import is_total, summary_rows
+from eigenscope.files.totals import is_caption, is_total, summary_rows
 from eigenscope.text import tr
 
 _MOST_PADDING = 50  # cells of the table for each that the file holds
@@ -175,7 +175,7 @@ class Collector:
         if 0 in self._labels:
             if is_comment_row(cells):
                 return False
-        elif is_comment(cells[0]) or is_total(cells[0]):
+        elif is_comment(cells[0]) or is_total(cells[0]) or is_caption(cells[0]):
             return False
         texts = [cells[index] for index, v in zip(self.numeric, values, strict=True) if v is None]
         if not has_number and (texts or len(cells) < width):

@@ -15,7 +15,7 @@ import numpy as np
 from eigenscope.arrays import Array, Floats
 from eigenscope.errors import InputError
 from eigenscope.files.atomic import atomic_write
-from eigenscope.files.cells import find_decimal, resembles_number
+from eigenscope.files.cells import find_decimal, has_digit, resembles_number
 from eigenscope.files.columns import Columns, find_columns
 from eigenscope.files.kinds import WORKBOOK_SUFFIXES, PathLike
 from eigenscope.files.layout import (
@@ -24,7 +24,6 @@ from eigenscope.files.layout import (
     Row,
     find_separator,
     find_shape,
-    has_digit,
     is_bracketed,
     is_comment,
     is_identifier,

@@ -20,11 +20,17 @@ _STATISTIC = re.compile(
     re.IGNORECASE,
 )
 _LONGEST_FOOTER = 20  # rows
+_LONG = 1000  # rows
 _CHANCE_TERMS = 10  # a row may equal the sums of fewer numbers by chance
 
 
 def is_total(label: str) -> bool:
     return bool(_TOTAL.fullmatch(label))
+
+
+def is_caption(cell: str) -> bool:
+    """Whether a row begins like "Source: …"."""
+    return bool(re.match(r"[^\W\d][\w ]*(?::\s|:$|：)", cell))
 
 
 def summary_rows(values: Floats, labels: Mapping[int, list[str]]) -> list[int]:
@@ -64,11 +70,14 @@ def _closes(values: Floats, labels: Mapping[int, list[str]]) -> bool:
     texts = [text for column in labels.values() if (text := column[len(above)])]
     known = np.isfinite(last)
     name = labels[0][len(above)] if 0 in labels else ""
-    captioned = name.endswith((":", "：")) and not labels[0][0].endswith(name[-1])
-    if texts == [name] and (captioned or np.isnan(last).all()):
+    captioned = is_caption(name) and not is_caption(labels[0][0])
+    if captioned and (name[-1] in ":：" or not known.all()):
+        return True
+    if texts == [name] and np.isnan(last).all():
         return True
     named = any(map(is_total, texts))
-    small = not (np.abs(last) > np.abs(above[-1]))[known].all()
+    # Spares a long table the sums, which would stand out from its other rows.
+    small = len(above) > _LONG and not (np.abs(last) > np.fmax.reduce(np.abs(above[-_LONG:]))).any()
     if not known.any() or (not named and (texts or small)):
         return False
     with np.errstate(all="ignore"):
