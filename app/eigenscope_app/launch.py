@@ -1,5 +1,6 @@
 """Starting the application and showing the window."""
 
+import gc
 import os
 import signal
 import socket
@@ -7,7 +8,7 @@ import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from PySide6.QtCore import QSocketNotifier
+from PySide6.QtCore import QSocketNotifier, Qt
 from PySide6.QtWidgets import QApplication
 
 from eigenscope.errors import InputError
@@ -26,6 +27,8 @@ def launch(lab: str | None, paths: Sequence[Path]) -> int:
     window = MainWindow(lab)
     report_exceptions(window.banner)
     window.start(paths, force_lab=lab is not None)
+    # What start-up has made stays for good, so the collector need never look at it.
+    window.workspace.computed.connect(gc.freeze, Qt.ConnectionType.SingleShotConnection)
     warm_up = WarmUp(window.workspace)
     _on_termination(app, window.abandon)
     code = app.exec()

@@ -23,7 +23,7 @@ class Workers(QObject):
         self._closed = False
         # Left to itself, the collector would free Qt objects on whichever thread tripped it.
         gc.disable()
-        self._tidy = QTimer(self, singleShot=True, interval=1000)
+        self._tidy = QTimer(self, singleShot=True, interval=2000)
         self._tidy.timeout.connect(self._collect_young)
         self._rest = QTimer(self, singleShot=True, interval=3000)
         self._rest.timeout.connect(self._collect_at_rest)
