@@ -30,7 +30,7 @@ def main(arguments: Sequence[str]) -> int:
     saved, view = None, dict[str, Any]()
     if what.lower().endswith(".eigenscope"):
         saved, view = project_setup(Path(what))
-    lab = get_lab(saved.lab if saved else what.lower())
+    lab = get_lab(saved.lab if saved else what)
     options = lab_parser(lab).parse_intermixed_args(arguments[1:])
     set_threads(options.threads)
     setup = _setup(lab.name, saved, options)

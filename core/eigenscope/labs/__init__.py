@@ -21,6 +21,7 @@ NAMES: tuple[str, ...] = (
 
 
 def get_lab(name: str) -> Lab:
+    name = str(name).strip().lower()
     if name not in NAMES:
         names = ", ".join(NAMES)
         raise InputError(

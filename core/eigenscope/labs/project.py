@@ -58,9 +58,9 @@ def read_project(path: Path, moved: Mapping[Path, Path] | None = None) -> Projec
         if File.at(path).size > _MOST_BYTES:
             raise ValueError(tr("it is larger than 256 MB"))
         content = json.loads(path.read_bytes())
-        if content["format"] != "eigenscope":
-            raise ValueError(content["format"])
-        if content["version"] > VERSION:
+        if not isinstance(content, dict) or content.get("format") != "eigenscope":
+            raise ValueError(tr("its format is not “eigenscope”"))
+        if as_count(content["version"], "version") > VERSION:
             raise InputError(tr("It was saved by a newer Eigenscope; please update."))
         return _Reader(path.resolve().parent, moved or {}).project(content)
     except InputError as error:
@@ -147,10 +147,11 @@ class _Reader:
 
     def project(self, content: Mapping[str, Any]) -> Project:
         lab_of = {get_lab(name).family: name for name in NAMES}
+        params = ((get_lab(name), values) for name, values in content["params"].items())
         document = Document(
             get_lab(content["lab"]).name,
             {key: self.input(lab_of[key], each) for key, each in content["inputs"].items()},
-            {lab: get_lab(lab).params().changed(each) for lab, each in content["params"].items()},
+            {lab.name: lab.params().changed(values) for lab, values in params},
             tuple(self.pin(pin) for pin in content.get("pins", ())),
         )
         views = {lab: dict(state) for lab, state in content.get("views", {}).items()}

@@ -42,7 +42,7 @@ def make_setup(
 ) -> Setup[Any]:
     """The defaults for users' data; with none, or with `sample` named, that sample's values."""
     if sample is None and (paths or text is not None):
-        setup = Setup(lab, Input(), get_lab(lab).params())
+        setup = Setup(get_lab(lab).name, Input(), get_lab(lab).params())
     else:
         setup = get_lab(lab).start(sample)
     files = tuple(File.at(path) for path in paths)
