@@ -41,6 +41,15 @@ def as_rows(values: ArrayLike, name: str, columns: int | None = None) -> Floats:
     The array is C-ordered and flagged writable, so that kernels see one signature. It may be the
     caller's own: never write to it.
     """
+    rows = as_unchecked_rows(values, name, columns)
+    if np.isinf(rows).any():
+        row = int(np.isinf(rows).any(axis=1).argmax())
+        raise InputError(tr("{name} holds an infinity in row {row}.", name=name, row=row + 1))
+    return rows
+
+
+def as_unchecked_rows(values: ArrayLike, name: str, columns: int | None = None) -> Floats:
+    """`as_rows` without its pass over the values, for a caller that will notice an infinity."""
     array = as_real(values, name)
     if array.ndim != 2 or columns not in (None, array.shape[1]):
         raise InputError(
@@ -51,11 +60,7 @@ def as_rows(values: ArrayLike, name: str, columns: int | None = None) -> Floats:
                 shape=array.shape,
             )
         )
-    rows = np.require(array, np.float64, ["C", "A", "W"])
-    if np.isinf(rows).any():
-        row = int(np.isinf(rows).any(axis=1).argmax())
-        raise InputError(tr("{name} holds an infinity in row {row}.", name=name, row=row + 1))
-    return rows
+    return np.require(array, np.float64, ["C", "A", "W"])
 
 
 def as_count(value: object, name: str, least: int = 1) -> int:

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from eigenscope import tasks, threads
-from eigenscope.arrays import Array, Floats, as_count, as_rows
+from eigenscope.arrays import Array, Floats, as_count, as_rows, as_unchecked_rows
 from eigenscope.blas import single_threaded_blas
 from eigenscope.errors import InputError
 from eigenscope.text import tr
@@ -63,15 +63,19 @@ def fit_pca(values: ArrayLike, components: int | None = None, standardize: bool 
     >>> fit_pca([[0, 0], [3, 4], [6, 8]], components=1).components
     array([[0.6, 0.8]])
     """
-    table = as_rows(values, "values")
+    table = as_unchecked_rows(values, "values")
     if len(table) < 2 or table.shape[1] == 0:
         raise InputError(tr("PCA needs at least two rows and one column of numbers."))
     count = min(table.shape) if components is None else as_count(components, "components")
-    rows, filled = _without_gaps(table, least_rows=2 if components is None else max(2, count))
-    count = min(rows.shape) if components is None else _check_count(count, min(rows.shape))
-
     with np.errstate(over="ignore", invalid="ignore"):
-        pca = _by_covariance(rows, count, standardize) or _by_centring(rows, count, standardize)
+        # Most tables are clean, and the covariance shows at no cost whether this one is.
+        if pca := _by_covariance(table, _check_count(count, min(table.shape)), standardize):
+            return pca
+        least_rows = 2 if components is None else max(2, count)
+        rows, filled = _without_gaps(as_rows(table, "values"), least_rows)
+        count = min(rows.shape) if components is None else _check_count(count, min(rows.shape))
+        pca = None if rows is table else _by_covariance(rows, count, standardize)
+        pca = pca or _by_centring(rows, count, standardize)
     return replace(pca, rows_left_out=len(table) - len(rows), cells_filled=filled)
 
 
