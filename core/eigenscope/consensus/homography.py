@@ -15,7 +15,8 @@ from eigenscope.errors import InputError, NoModelError
 from eigenscope.kernels import kernel, simd_kernel
 from eigenscope.text import tr
 
-_JUDGED = 256  # points that stand for all of them when their spread is judged
+_BLOCK = 320  # pairs whose terms fit in the fastest cache
+_JUDGED = 128  # points that stand for all of them when their spread is judged
 
 
 @dataclass(frozen=True, eq=False)
@@ -257,34 +258,34 @@ def _squared_transfer_errors(
             squares[k, i] = (du * du + dv * dv) / (w * w if w > 0 else 0.0)
 
 
-@kernel
+@simd_kernel
 def _newton_step(h: Floats, pairs: Floats, width: float, step: Floats) -> tuple[float, float]:
     """Solve JᵀJ·step = Jᵀr. Returns the cost Σ r² / (1 + r² / width²) and its promised fall.
 
     With p = (x, y, 1) / w, a pair's rows of J are (p, 0, −u·p) and (0, p, −v·p). The scale of h is
     free, so its last entry, w at the middle of the points, stays as it is.
     """
-    system, cost = np.zeros((9, 10)), 0.0
-    for i in range(pairs.shape[1]):
-        x, y = pairs[0, i], pairs[1, i]
-        w = 1 / (h[6] * x + h[7] * y + h[8])
-        u, v = (h[0] * x + h[1] * y + h[2]) * w, (h[3] * x + h[4] * y + h[5]) * w
-        du, dv = u - pairs[2, i], v - pairs[3, i]
-        trust = 1 / (1 + (du * du + dv * dv) / (width * width))
-        cost += (du * du + dv * dv) * trust
-        du, dv, p = du * trust, dv * trust, (x * w * trust, y * w * trust, w * trust)
-        for a in range(3):
-            system[a, 9] += p[a] * du
-            system[3 + a, 9] += p[a] * dv
-            system[6 + a, 9] -= p[a] * (u * du + v * dv)
-            for b in range(3):
-                system[a, b] += p[a] * p[b]
-                system[a, 6 + b] -= u * p[a] * p[b]
-                system[3 + a, 6 + b] -= v * p[a] * p[b]
-                system[6 + a, 6 + b] += (u * u + v * v) * p[a] * p[b]
+    terms, sums, cost = np.empty((9, _BLOCK)), np.zeros((9, 9)), 0.0
+    for start in range(0, pairs.shape[1], _BLOCK):
+        cost += _newton_terms(h, pairs, start, width, terms)
+        count = min(_BLOCK, pairs.shape[1] - start)
+        for a in range(9):
+            for b in range(a, 9):
+                total = 0.0
+                for i in range(count):
+                    total += terms[a, i] * terms[b, i]
+                sums[a, b] += total
+    system = np.zeros((9, 10))
     for a in range(3):
+        system[a, 9], system[3 + a, 9] = sums[a, 7], sums[a, 8]
         for b in range(3):
-            system[3 + a, 3 + b] = system[a, b]
+            system[a, b] = system[3 + a, 3 + b] = sums[a, b]
+    for b in range(2):
+        system[6 + b, 9] = -sums[3 + b, 7] - sums[5 + b, 8]
+        for a in range(3):
+            system[a, 6 + b], system[3 + a, 6 + b] = -sums[a, 3 + b], -sums[a, 5 + b]
+        for a in range(2):
+            system[6 + a, 6 + b] = sums[3 + a, 3 + b] + sums[5 + a, 5 + b]
     promised = step[8] = 0.0
     for a in range(8):  # elimination, on the upper triangle alone
         promised += system[a, 9] ** 2 / system[a, a]
@@ -296,6 +297,26 @@ def _newton_step(h: Floats, pairs: Floats, width: float, step: Floats) -> tuple[
             system[a, 9] -= system[a, b] * step[b]
         step[a] = system[a, 9] / system[a, a]
     return cost, promised
+
+
+@simd_kernel
+def _newton_terms(h: Floats, pairs: Floats, start: int, width: float, terms: Floats) -> float:
+    """Weighted rows p, u·p, v·p and r for a block of pairs, whose products fill JᵀJ and Jᵀr."""
+    stop, cost = start + _BLOCK, 0.0
+    x, y = pairs[0, start:stop], pairs[1, start:stop]
+    seen_u, seen_v = pairs[2, start:stop], pairs[3, start:stop]
+    h0, h1, h2, h3, h4, h5, h6, h7, h8 = h[0], h[1], h[2], h[3], h[4], h[5], h[6], h[7], h[8]
+    for i in range(len(x)):
+        w = 1 / (h6 * x[i] + h7 * y[i] + h8)
+        u, v = (h0 * x[i] + h1 * y[i] + h2) * w, (h3 * x[i] + h4 * y[i] + h5) * w
+        du, dv = u - seen_u[i], v - seen_v[i]
+        trust = 1 / (1 + (du * du + dv * dv) / (width * width))
+        cost += (du * du + dv * dv) * trust
+        px, py = x[i] * w * trust, y[i] * w * trust
+        terms[0, i], terms[1, i], terms[2, i] = px, py, w * trust
+        terms[3, i], terms[4, i], terms[5, i], terms[6, i] = u * px, u * py, v * px, v * py
+        terms[7, i], terms[8, i] = du * trust, dv * trust
+    return cost
 
 
 @kernel

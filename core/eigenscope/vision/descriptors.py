@@ -88,8 +88,9 @@ def match_descriptors(
         )
     count = kept_components(components, first.shape[1])
     ratio = as_positive(ratio, "ratio", most=1)
-    basis = pooled_basis(first, second) if count < first.shape[1] else None
-    return Matches(*neighbours(first, second, basis, count), ratio)
+    with single_threaded_blas():  # once, since switching costs as much as a small match
+        basis = pooled_basis(first, second) if count < first.shape[1] else None
+        return Matches(*neighbours(first, second, basis, count), ratio)
 
 
 def kept_components(components: int | None, length: int) -> int:

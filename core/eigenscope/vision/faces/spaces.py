@@ -36,11 +36,11 @@ class Space:
         groups, length = self.mean.shape[:2] if self.by_rows else (1, 1)
         features = np.empty((groups, len(rows), len(axes), length), np.float32)
         step = max(16, _PIXELS_AT_ONCE // self.mean.size)
+        room = np.empty((min(step, len(rows)), *self.mean.shape), np.float32)
         for start in range(0, len(rows), step):
             tasks.progress(tr("Projecting the faces"), start / len(rows))
             part = slice(start, start + step)
-            centred = planes[rows[part]].astype(np.float32, copy=False)
-            centred -= self.mean
+            centred = np.subtract(planes[rows[part]], self.mean, out=room[: len(rows[part])])
             if self.by_rows:
                 features[:, part] = axes.swapaxes(0, 1)[:, None] @ centred.transpose(1, 0, 3, 2)
             else:
