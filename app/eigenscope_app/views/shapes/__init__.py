@@ -117,7 +117,7 @@ def _overlays(surface: Surface, index: int, filled: bool) -> list[Overlay]:
         ends = surface.origin + surface.box[:, 2:] * surface.axes[2]
         items.append(Lines(ends, color, 1.5, dashed=True))
     middle = grid[:, (columns - 1) // 2 : columns // 2 + 1].mean(axis=(0, 1))
-    return [*items, Label(middle, str(index + 1), color)]
+    return [*items, Label(middle, str(index + 1))]
 
 
 VIEW = ShapesView

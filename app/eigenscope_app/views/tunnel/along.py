@@ -39,6 +39,8 @@ class AlongPlot(Plot):
     def __init__(self) -> None:
         super().__init__()
         self.box.setMouseEnabled(True, False)
+        # One width for all, so that a chainage keeps its place from page to page.
+        self.item.getAxis("left").setWidth(self.fontMetrics().horizontalAdvance("0") * 10)
         self.line = pg.InfiniteLine(
             movable=True, pen=pen(theme().text), hoverPen=pen(theme().accent, 3)
         )

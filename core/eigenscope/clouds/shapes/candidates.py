@@ -6,10 +6,12 @@ from typing import Any
 import numpy as np
 
 from eigenscope import tasks
-from eigenscope.arrays import Indices
+from eigenscope.arrays import Array, Floats, Indices
+from eigenscope.clouds.neighbours import nearest
 from eigenscope.clouds.scout import Scout
 from eigenscope.clouds.shapes.facing import KINDS
 from eigenscope.clouds.shapes.surfaces import Model, assign, bound
+from eigenscope.clouds.tree import build_tree
 from eigenscope.consensus.cylinder import SPARSE_CYLINDER
 from eigenscope.consensus.engine import find_model
 from eigenscope.consensus.fit import Fit, Search
@@ -58,10 +60,30 @@ def _is_clutter(kind: str, fit: Fit[Model], scout: Scout, search: Search) -> boo
     """Clutter is denser than chance too, but it is not thin, or it goes on outside the band."""
     inliers = np.flatnonzero(fit.inliers)
     surface = bound(kind, fit, scout.points[inliers[:500]])
-    if fit.rms > np.median(surface.size) / (24 if kind == "plane" else 16):
+    thickness = fit.rms / (np.median(surface.size) + 1e-300)
+    if thickness > (1 / 24 if kind == "plane" else 1 / 16):
+        return True
+    if kind != "plane" and thickness > 1 / 50 and _is_misfit(fit, scout.points[inliers[:2000]]):
         return True
     if search.threshold is not None:  # a given band may well be narrower than the noise
         return False
     wider = replace(surface, threshold=2 * fit.threshold)
     distances = assign(np.ascontiguousarray(scout.points), [wider])[1]
-    return bool(np.count_nonzero(np.abs(distances) > fit.threshold) > _CLUTTERED * len(inliers))
+    fringe = np.count_nonzero(np.abs(distances) > fit.threshold)
+    return bool(fringe > _CLUTTERED * len(inliers)) or grazes(distances / fit.threshold)
+
+
+def _is_misfit(fit: Fit[Model], points: Floats) -> bool:
+    """Noise differs from one point to the next; the distance to a wrong shape hardly does."""
+    distances = fit.model.distances(points)
+    neighbours = nearest(build_tree(points), 2)[1][:, 1]
+    return bool(np.std(distances - distances[neighbours]) < 0.6 * distances.std())
+
+
+def grazes(distances: Array) -> bool:
+    """Whether the surface leaves the band on one side, as a curve leaves its tangent.
+
+    `distances` are signed, in thresholds.
+    """
+    below, within, above = np.histogram(distances, [-2, -1, 1, 2])[0]
+    return bool(max(below, above) > max(0.22 * within, 20 * min(below, above), 20))

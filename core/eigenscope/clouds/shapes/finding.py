@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Any
@@ -12,6 +11,7 @@ from numpy.typing import ArrayLike
 
 from eigenscope.arrays import Array, Floats, Floats32, as_choice, as_count, as_positive, as_rows
 from eigenscope.clouds.scout import scout_cloud
+from eigenscope.clouds.shapes.candidates import grazes
 from eigenscope.clouds.shapes.contest import shapes_in_turn
 from eigenscope.clouds.shapes.facing import KINDS
 from eigenscope.clouds.shapes.surfaces import Surface, assign
@@ -20,7 +20,6 @@ from eigenscope.consensus.engine import find_model
 from eigenscope.consensus.fit import CONFIDENCE, ITERATIONS, Fit, Search
 from eigenscope.consensus.plane import PLANE, Plane
 from eigenscope.consensus.sphere import Sphere
-from eigenscope.errors import NoModelError
 
 SCOUT_SIZE = 60_000
 MOST_SHAPES = 100
@@ -82,11 +81,13 @@ def fit_plane(
     -2.0
     """
     search = Search(threshold, iterations, confidence, seed)
-    fit = find_model(PLANE, as_rows(xyz, "xyz", 3), search)
-    if fit.refused:  # a real plane may be small, or second to one that touches a curved surface
-        with suppress(NoModelError):
-            return _fit_one("plane", xyz, 3, search)
-    return fit.accepted()
+    points = as_rows(xyz, "xyz", 3)
+    fit = find_model(PLANE, points, search)
+    sample = points[:: 1 + len(points) // 10_000]
+    if fit.refused or (threshold is None and grazes(fit.model.distances(sample) / fit.threshold)):
+        # A real plane may be small, or second to one that only touches a curved surface.
+        return _fit_one("plane", points, 3, search)
+    return fit
 
 
 def fit_sphere(

@@ -10,7 +10,7 @@ PANELS = (((0, 0, 0), (1.5, 0, 0), (0, 1, 0)), ((0, 1, 0), (1.5, 0, 0), (0, 0, 0
 
 
 def workbench(
-    points: int = 120_000, noise: float = 0.001, strays: float = 0.03, seed: int = 0
+    points: int = 120_000, noise: float = 0.001, strays: float = 0.004, seed: int = 0
 ) -> Floats:
     """A bench and its back board, two tubes (start, run, radius) and two balls, in metres."""
     rng = np.random.default_rng(seed)

@@ -1,5 +1,6 @@
 """What the shapes lab hands to its view and writes to files."""
 
+import math
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -40,15 +41,17 @@ class ShapesResult(Result):
 
 def shape_listing(shapes: Shapes, unit: str) -> Listing:
     """x, y, z are a shape's centre, and dx, dy, dz a plane's normal or a cylinder's axis."""
+    size = max((each.size.max() for each in shapes.surfaces), default=0) or 1
+    fine = f"z.{max(4 - math.floor(math.log10(size)), 0)}f"
     columns = (
         Column("shape", "#"),
         Column("kind", tr("Shape")),
         Column("points", tr("Points")),
         Column("rms", tr("RMS"), unit, ".2g"),
-        Column("radius", tr("Radius"), unit, ".5g"),
-        *(Column(axis, axis, unit, ".10g") for axis in "xyz"),
+        Column("radius", tr("Radius"), unit, fine),
+        *(Column(axis, axis, unit, fine) for axis in "xyz"),
         *(Column(f"d{axis}", f"d{axis}", "", "z.5f") for axis in "xyz"),
-        Column("offset", tr("Offset"), unit, ".10g"),
+        Column("offset", tr("Offset"), unit, fine),
         Column("length", tr("Length"), unit),
         Column("width", tr("Width"), unit),
         Column("threshold", tr("Threshold"), unit, ".3g"),

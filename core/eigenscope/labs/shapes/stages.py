@@ -53,6 +53,8 @@ def run(setup: Setup[ShapesParams]) -> ShapesResult:
         return result((banded, "", False), preview=True)
     found = _search(cloud, sought)
     if len(cloud) > 10 * _PREVIEW:
+        if tasks.dragging():
+            return result(found, preview=True)
         tasks.preview(lambda: result(found, preview=True))
     return result(found, preview=False)
 
@@ -101,8 +103,8 @@ def _result(
         figures=(
             Figure("shapes", tr("Shapes"), 0 if refused else len(shapes.surfaces), lead=True),
             Figure("explained", tr("Explained"), 100 * inliers / total, "%", ".1f", lead=True),
-            Figure("rms", tr("RMS"), rms, unit, ".3g", lead=True),
-            Figure("radius", tr("Radius of the first round shape"), radius, unit, ".5g"),
+            Figure("rms", tr("RMS"), rms, unit, ".2g", lead=True),
+            Figure("radius", tr("First radius"), radius, unit, "#.5g"),
             Figure("inliers", tr("Inliers"), int(shapes.support.sum())),
             Figure("points", tr("Points"), len(cloud)),
         ),

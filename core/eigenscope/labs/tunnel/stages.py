@@ -1,6 +1,7 @@
 """From a cloud to its inspection. The centreline is found once; each slider redoes one step."""
 
 from contextlib import suppress
+from dataclasses import replace
 
 import numpy as np
 
@@ -52,13 +53,14 @@ def _result(cloud: Cloud, bore: Bore | str, params: TunnelParams, unit: str) -> 
     unrolled = _unroll(bore, floor)
     chosen = _usual(bore, unrolled)
     used = {name: getattr(params, name) or usual for name, usual in chosen.items()}
+    cut = _thinned(bore) if tasks.dragging() and len(bore.local) > 2 * _PREVIEW else bore
     found = Inspection(
         bore,
-        _sections(bore, used["spacing"]),
+        _sections(cut, used["spacing"]),
         unrolled,
         floor,
         _bulges(bore, unrolled, used["tolerance"]),
-        _intrusions(bore, used["clearance"], floor),
+        _intrusions(cut, used["clearance"], floor),
         **used,
     )
     radius, length = bore.radius, float(bore.length)
@@ -71,7 +73,7 @@ def _result(cloud: Cloud, bore: Bore | str, params: TunnelParams, unit: str) -> 
         listings=(*defect_listings(found, unit), _section_listing(found.sections, radius, unit)),
         notes=_notes(found),
         description=description,
-        preview=len(bore.distances) < len(cloud),
+        preview=cut is not bore or len(bore.distances) < len(cloud),
         chosen=chosen,
         spans={
             "spacing": (finest, max(min(length, 10 * chosen["spacing"]), 2 * finest)),
@@ -97,6 +99,11 @@ def _bore(cloud: Cloud, unit: str, seed: int, reverse: bool) -> Bore | str:
         return find_bore(cloud.points, seed, reverse)
     except NoModelError as error:
         return str(error)
+
+
+@stage
+def _thinned(bore: Bore) -> Bore:
+    return replace(bore, local=bore.local[:: len(bore.local) // _PREVIEW].copy())
 
 
 def _notes(found: Inspection) -> tuple[Note, ...]:

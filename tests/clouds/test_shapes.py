@@ -1,0 +1,167 @@
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from scipy.optimize import least_squares
+from scipy.spatial.transform import Rotation
+
+import eigenscope as es
+from eigenscope.clouds import synthetic
+from eigenscope.clouds.shapes.workbench import BALLS, TUBES, workbench
+
+FITS = {"plane": es.fit_plane, "cylinder": es.fit_cylinder, "sphere": es.fit_sphere}
+
+
+def surface(kind, count, rng, radius=0.5, length=2.0, arc=360, noise=0.001):
+    """About the z axis, centred on the origin."""
+    turn, height = np.radians(rng.uniform(0, arc, count)), rng.uniform(-1, 1, count)
+    ring = radius * np.column_stack([np.cos(turn), np.sin(turn)])
+    points = {
+        "plane": [rng.uniform(-1, 1, (count, 2)), 0 * height],
+        "cylinder": [ring, height * length / 2],
+        "sphere": [ring * np.sqrt(1 - height[:, None] ** 2), radius * height],
+    }[kind]
+    return np.column_stack(points) + rng.normal(0, noise, (count, 3))
+
+
+def with_outliers(points, share, rng, pad=0.2):
+    count = round(len(points) * share / (1 - share))
+    return np.vstack([points, rng.uniform(points.min(0) - pad, points.max(0) + pad, (count, 3))])
+
+
+def room(count, rng, size=(5, 4, 2.5)):
+    points = rng.random((count, 3))
+    points[np.arange(count), rng.integers(0, 3, count)] = rng.integers(0, 2, count)
+    return points * size + rng.normal(0, 0.002, (count, 3))
+
+
+def degrees_between(a, b):
+    return np.degrees(np.arcsin(np.linalg.norm(np.cross(a, b)) / np.linalg.norm(b)))
+
+
+@pytest.mark.parametrize("kind", FITS)
+@settings(max_examples=8)
+@given(seed=st.integers(0, 10**6), unit=st.sampled_from([0.01, 1, 1000]), share=st.floats(0, 0.7))
+def test_a_shape_is_found_in_any_pose_and_unit(kind, seed, unit, share):
+    rng = np.random.default_rng(seed)
+    pose = Rotation.random(random_state=seed)
+    points = unit * pose.apply(with_outliers(surface(kind, 1500, rng), share, rng)) + synthetic.UTM
+    fit = FITS[kind](points)
+    assert fit.inliers[:1500].mean() > 0.98 and fit.inliers[1500:].sum() <= 0.03 * len(points)
+    assert fit.threshold == pytest.approx(0.003 * unit, rel=0.25)
+    assert np.abs(fit.model.distances(points[fit.inliers])).max() <= 1.001 * fit.threshold
+    if kind == "plane":
+        assert degrees_between(fit.model.normal, pose.apply([0, 0, 1])) < 0.02
+    else:
+        assert fit.model.radius == pytest.approx(0.5 * unit, rel=5e-4)
+    if kind == "cylinder":
+        assert degrees_between(fit.model.axis, pose.apply([0, 0, 1])) < 0.03
+
+
+@pytest.mark.parametrize(
+    ("count", "share", "options"),
+    [
+        (3000, 0.3, {"arc": 90}),
+        (3000, 0.8, {}),
+        (40, 0, {}),
+        (3000, 0.3, {"radius": 0.02, "length": 5}),
+        (3000, 0, {"length": 0.05}),
+        (1000, 0, {"noise": 0}),
+    ],
+    ids=["quarter", "fog", "sparse", "thin", "ring", "exact"],
+)
+def test_awkward_cylinders(count, share, options):
+    rng = np.random.default_rng(1)
+    points = with_outliers(surface("cylinder", count, rng, **options), share, rng, pad=0.1)
+    radius = es.fit_cylinder(np.vstack([points, [1e6, 0, 0]])).model.radius
+    assert radius == pytest.approx(options.get("radius", 0.5), abs=0.001)
+
+
+def test_a_cylinder_is_the_geometric_least_squares_fit_of_its_inliers():
+    points = surface("cylinder", 2000, np.random.default_rng(0), arc=120, noise=0.003)
+    fit = es.fit_cylinder(points, threshold=0.02)
+
+    def residuals(v):
+        axis = np.array([v[2], v[3], 1]) / np.linalg.norm([v[2], v[3], 1])
+        return np.linalg.norm(np.cross(points - [v[0], v[1], 0], axis), axis=1) - v[4]
+
+    assert fit.inliers.all()
+    best = least_squares(residuals, [0, 0, 0, 0, 0.5]).x
+    assert fit.model.radius == pytest.approx(best[4], abs=1e-4)
+
+
+@pytest.mark.parametrize("kind", FITS)
+def test_a_cloud_without_the_shape_is_refused(kind):
+    rng = np.random.default_rng(2)
+    clouds = [
+        rng.random((2000, 3)),
+        rng.normal(size=(200, 3)),
+        rng.integers(0, 10, (2000, 3)),
+        np.outer(rng.random(500), [1, 2, 3]) + rng.normal(0, 0.001, (500, 3)),
+        np.ones((50, 3)),
+        *(surface(other, 3000, rng) for other in FITS if other != kind),
+        synthetic.torus(5000, noise=0.002).points if kind != "cylinder" else room(5000, rng),
+    ]
+    for points in clouds:
+        with pytest.raises(es.NoModelError):
+            FITS[kind](points)
+
+
+def test_small_shapes_are_found_past_large_ones():
+    rng = np.random.default_rng(3)
+    target = surface("sphere", 200, rng, radius=0.0725) + 1
+    fit = es.fit_sphere(np.vstack([target, room(20_000, rng)]))
+    assert (*fit.model.center, fit.model.radius) == pytest.approx((1, 1, 1, 0.0725), abs=0.001)
+    plate = surface("plane", 300, rng) * [0.2, 0.2, 1] + 1.5
+    fit = es.fit_plane(np.vstack([plate, surface("cylinder", 20_000, rng)]))
+    assert fit.inliers[:300].mean() > 0.95 and not fit.inliers[300:].any()
+
+
+def test_every_shape_of_a_scene_whatever_the_threads(set_threads):
+    points = workbench(30_000, strays=0.05, seed=4)
+    shapes = es.find_shapes(points)
+    assert sorted(each.kind for each in shapes.surfaces) == sorted(2 * list(FITS))
+    radii = sorted(each.radius for each in shapes.surfaces if each.radius)
+    assert radii == pytest.approx(sorted(each[-1] for each in (*BALLS, *TUBES)), abs=3e-4)
+    assert shapes.rms == pytest.approx(0.001, rel=0.1)
+    for index, each in enumerate(shapes.surfaces):
+        own = shapes.labels == index
+        assert own.sum() == shapes.support[index]
+        assert shapes.distances[own] == pytest.approx(each.model.distances(points[own]), abs=1e-7)
+    set_threads(1)
+    assert np.array_equal(es.find_shapes(points).distances, shapes.distances, equal_nan=True)
+
+
+def test_the_pipe_in_a_tunnel_is_a_cylinder_too():
+    points = synthetic.tunnel(20_000, length=10, ovality=0.06, pipe=True, strays=0.02).points
+    radii = [each.radius for each in es.find_shapes(points).surfaces]
+    assert radii == pytest.approx([2.75, 0.055 * 2.75], abs=0.001)
+
+
+def test_the_table_and_the_mug(data):
+    points = es.read_cloud(data / "formats/pcd/table_scene_mug_stereo_textured.pcd").points
+    table = es.fit_plane(points).model
+    assert degrees_between(table.normal, [-0.016, 0.838, 0.546]) < 0.2
+    assert abs(table.offset) == pytest.approx(0.529, abs=0.002)
+    assert es.fit_cylinder(points).model.radius == pytest.approx(0.0387, abs=0.002)
+    found = es.find_shapes(points).surfaces
+    assert [each.kind for each in found] == ["plane", "plane", "cylinder"]
+    assert found[2].radius == pytest.approx(0.0387, abs=0.002)
+
+
+def test_the_floor_ceiling_and_walls_of_a_room(data):
+    found = es.find_shapes(es.read_cloud(data / "scans/room_scan1.pcd").points).surfaces
+    planes = [each for each in found if each.kind == "plane"]
+    for axis, place in (2, 1.67), (2, -1.27), (1, -1.47), (1, 3.07), (0, -2.6):
+        assert any(p.axes[2, axis] > 0.99 and abs(p.center[axis] - place) < 0.05 for p in planes)
+    # The scanner's own mount lies on perfect shells, because its ranges are rounded.
+    assert planes == list(found) and all(each.threshold > 0.001 for each in found)
+
+
+@pytest.mark.parametrize("fit", [*FITS.values(), es.find_shapes])
+def test_bad_input_is_named(fit):
+    for points in np.zeros((9, 2)), np.zeros((2, 3)):
+        with pytest.raises(es.InputError):
+            fit(points)
+    with pytest.raises(es.InputError, match="threshold"):
+        fit(np.eye(30, 3), threshold=-1)
