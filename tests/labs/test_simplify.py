@@ -39,6 +39,14 @@ def test_a_smaller_share_repeats_no_search_and_no_ranking(setup):
     assert labels == {"Measuring the error"}
 
 
+def test_after_ranking_ahead_no_share_needs_ranking(setup):
+    stages.rank_ahead(setup)
+    labels = set()
+    task = tasks.Task(on_progress=lambda label, _: labels.add(label))
+    task.run(lambda: LAB.run(setup.with_params(keep=0.97)))
+    assert labels == {"Measuring the error"}
+
+
 def test_a_preview_has_the_true_errors_of_a_prefix(setup, monkeypatch):
     monkeypatch.setattr(stages, "_PROBE", 500)
     monkeypatch.setattr(stages, "_WORTH_A_PREVIEW", 1000)

@@ -40,9 +40,13 @@ def _label(
     points: Floats, start: int, turn: tuple[float, ...], table: Array, count: int, labels: Array
 ) -> int:
     """Look each cube up in an open hash `table`, which holds its first point's row plus one."""
-    last = len(table) - 1
+    last, before = len(table) - 1, (np.nan, np.nan, np.nan)
     for i in range(start, len(points)):
         cube, slot = _cube(turn, points[i, 0], points[i, 1], points[i, 2]), 0
+        if cube == before:  # as it mostly is, in a tree's order
+            labels[i] = labels[i - 1]
+            continue
+        before = cube
         for value in cube:
             slot = (slot ^ int(np.float64(value + 0.0).view(np.int64))) * _MIXER
             slot ^= slot >> 32

@@ -57,7 +57,7 @@ class Curvature:
     error: Floats32  # standard error of k1 and k2; 0 for `biquadratic`, which estimates none
 
     def take(self, rows: Indices) -> "Curvature":
-        return Curvature(*(values[rows] for values in vars(self).values()))
+        return Curvature(*(values.take(rows, 0) for values in vars(self).values()))
 
     @property
     def valid(self) -> Mask:
@@ -136,8 +136,9 @@ def measure(
     method: str,
     viewpoint: Floats | None = None,
     surveyed: Callable[[Distinct], Survey] = survey,
+    gridded: Callable[[Survey, int], scales.Cells] = scales.grid,
 ) -> Curvature:
-    """`estimate_curvature` on a cloud that is already indexed; `surveyed` may remember."""
+    """`estimate_curvature` on a cloud that is already indexed. The two functions may remember."""
     if radius is not None and neighbors is not None:
         raise InputError(tr("Give either radius or neighbors, not both."))
     radius = None if radius is None else as_positive(radius, "radius")
@@ -151,7 +152,7 @@ def measure(
         if neighbors is not None:
             readings = scales.read_many(scan, int(neighbors))
         elif radius is not None:
-            readings = scales.read_within(scan, radius)
+            readings = scales.read_within(scan, radius, gridded=gridded)
         else:
             readings = scales.read_best(scan)
     sides = orient(cloud.tree.points, readings, scan.reach, scan.links, viewpoint)
@@ -160,16 +161,19 @@ def measure(
 
 
 def measure_some(
-    scan: Survey, radius: float, rows: Indices, some: Distinct, viewpoint: Floats | None
+    scan: Survey,
+    radius: float,
+    rows: Indices,
+    some: Distinct,
+    viewpoint: Floats | None,
+    gridded: Callable[[Survey, int], scales.Cells],
 ) -> Curvature:
     """The curvature within `radius` at the input's `rows` alone, from all the points round them.
 
     `some` is the index of those rows' points.
     """
     at = scan.cloud.places[rows[some.rows]]
-    wanted = np.zeros(len(scan.weights), bool)
-    wanted[at] = True
-    readings = scales.read_within(scan, radius, wanted)[at]
+    readings = scales.read_within(scan, radius, at, gridded)
     sides = orient(some.tree.points, readings, scan.reach[at], some.links, viewpoint)
     return _principal(replace(some, unit=scan.cloud.unit), readings, sides)
 

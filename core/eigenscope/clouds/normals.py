@@ -14,7 +14,7 @@ from eigenscope.text import tr
 
 @dataclass(frozen=True)
 class Planes:
-    """Each point's tangent plane. Normal and variation are NaN where the neighbours lie on a line."""
+    """Each point's tangent plane. On an exact line, normal and variation are NaN."""
 
     normals: Floats  # (n, 3) of unit length, pointing to either side
     variation: Floats  # λ₀ / (λ₀ + λ₁ + λ₂): 0 on a plane, 1/3 in a ball

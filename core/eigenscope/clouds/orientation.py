@@ -8,7 +8,7 @@ import numpy as np
 
 from eigenscope import tasks, threads
 from eigenscope.arrays import Array, Floats, Floats32
-from eigenscope.clouds.neighbours import nearest
+from eigenscope.clouds.neighbours import map_neighbours
 from eigenscope.clouds.tree import build_tree
 from eigenscope.kernels import kernel, simd_kernel
 from eigenscope.text import tr
@@ -54,17 +54,30 @@ def orient(
     at = np.concatenate(threads.map_chunks(undecided, count, _CHUNK))
     _merge_by_vote(at // links.shape[1], links.take(at), votes.take(at), parent, sides)
 
-    # Sparser samples have longer links, which bridge the gaps between scan lines.
     for step in (8, 64):
         rows = np.flatnonzero(normals[::step, :3].any(axis=1)) * step
         if len(rows) < 16 or np.bincount(parent[rows]).max() > 0.99 * len(rows):
             break
-        links = rows[nearest(build_tree(points[rows]), 12)[1]].astype(np.uint32)
-        votes = np.empty(links.shape, np.float32)
-        _agreement(points, normals, rows, links, votes)
-        at, which = np.nonzero(abs(votes) > _PLAIN)
-        _merge_by_vote(rows[at], links[at, which], votes[at, which], parent, sides)
+        _merge_by_vote(*_bridges(points, normals, rows, parent), parent, sides)
     return sides * _facing(points, normals, reach, parent, sides, viewpoint)
+
+
+def _bridges(points: Floats, normals: Floats32, rows: Array, parent: Array) -> list[Array]:
+    """Both ends and the vote of each plain link between pieces, among the `rows` alone.
+
+    A sparser sample has longer links, which bridge the gaps between scan lines.
+    """
+    tree = build_tree(points[rows])
+    rows = rows[tree.order]
+
+    def link(start: int, stop: int, found: Array) -> tuple[Array, Array, Array]:
+        own, links = rows[start:stop], rows[found].astype(np.uint32)
+        votes = np.empty(links.shape, np.float32)
+        _agreement(points, normals, own, links, votes)
+        at, which = np.nonzero((abs(votes) > _PLAIN) & (parent[links] != parent[own, None]))
+        return own[at], links[at, which], votes[at, which]
+
+    return [np.concatenate(part) for part in zip(*map_neighbours(link, tree, 12), strict=True)]
 
 
 def _merge_by_vote(rows: Array, others: Array, votes: Array, parent: Array, sides: Array) -> None:

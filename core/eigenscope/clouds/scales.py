@@ -32,6 +32,7 @@ from eigenscope.text import tr
 SAMPLES = 64  # centroids under a patch
 _FINEST = 36  # points under a patch of the finest scale
 _FIRST_CELL = 0.7  # in survey reaches: such a cell holds about four points
+_RUNGS = 3  # sizes of cell to a doubling, for a given radius
 _BLOCK = 1 << 18  # anchors indexed at a time
 _TRACE = 2.0**-8  # the weight left to an outlier: its cell must keep a place
 # Scans are full of level and upright faces. A grid askew to them does not slice their noise in two.
@@ -48,19 +49,27 @@ class _Shape(NamedTuple):
 
 
 @dataclass
-class _Cells:
+class Cells:
     points: Floats
     weights: Floats32
     labels: Array  # the cell of each point of the cloud
     tree: Tree | None = None
 
-    def merged(self, size: float) -> "_Cells":
+    @classmethod
+    def of(cls, scan: Survey) -> "Cells":
+        """One for each point."""
+        tree = scan.cloud.tree
+        return cls(
+            tree.points, scan.weights.copy(), np.arange(len(tree.points), dtype=np.int32), tree
+        )
+
+    def merged(self, size: float) -> "Cells":
         labels, count = cell_labels(self.points, size, _ASKEW)
         means, totals = centroids(self.points, self.weights, labels, count)
         if not (kept := totals > 0).all():
             labels = (np.cumsum(kept, dtype=np.int32) - 1).clip(0)[labels]
             means, totals = means[kept], totals[kept]
-        return _Cells(means, totals, labels[self.labels])
+        return Cells(means, totals, labels[self.labels])
 
     def index(self) -> Tree:
         """Put the cells in the order of their tree, so that they are not held twice."""
@@ -72,42 +81,39 @@ class _Cells:
 
 
 class _Reader:
-    """Collects the readings of the `wanted` points of a survey, strays apart."""
+    """Collects the readings of a survey's points, or of those at `places`, strays apart."""
 
-    def __init__(
-        self, scan: Survey, wanted: Mask | bool = True, readings: Floats32 | None = None
-    ) -> None:
-        tree, count = scan.cloud.tree, len(scan.weights)
-        self.scan = scan
-        self.hopeful, self.outlying = (scan.weights > 0) & wanted, np.zeros(count, bool)
-        self.tight = np.ones(count, bool)  # the finest patch was far from flat, or there was none
-        self.readings = blank_readings(count) if readings is None else readings
-        self.raw = _Cells(tree.points, scan.weights.copy(), np.arange(count, dtype=np.int32), tree)
+    def __init__(self, scan: Survey, places: Array | None = None) -> None:
+        self.scan, self.places = scan, slice(None) if places is None else places
+        self.points = scan.cloud.tree.points[self.places]
+        self.hopeful = scan.weights[self.places] > 0
+        self.outlying = np.zeros_like(self.hopeful)
+        self.tight = np.ones_like(self.hopeful)  # the finest patch was far from flat, or missing
+        self.readings = blank_readings(len(self.points))
+        self.raw = Cells.of(scan)
 
-    def read(self, chosen: Mask, anchors: _Cells, samples: _Cells, shape: _Shape) -> None:
+    def read(self, chosen: Mask, anchors: Cells, samples: Cells, shape: _Shape) -> None:
         """Fit patches to `samples` at the `anchors` of the `chosen` points, and read them there."""
         if not chosen.any() or len(samples.points) < FEWEST:
             return
-        cloud, tree, verdicts = self.scan.cloud, samples.index(), (self.hopeful, self.outlying)
-        first, following = np.full(len(anchors.points), -1, np.int32), np.empty_like(anchors.labels)
-        link_members(chosen, anchors.labels, first, following)
+        tree, verdicts = samples.index(), (self.hopeful, self.outlying)
+        points, unit, readings = self.points, self.scan.cloud.unit, self.readings
+        labels = anchors.labels[self.places]
+        first, following = np.full(len(anchors.points), -1, np.int32), np.empty_like(labels)
+        link_members(chosen, labels, first, following)
 
         def work(queries: Tree, heads: Array, start: int, stop: int, found: Array) -> None:
             at, members = queries.points[start:stop], (heads[start:stop], following)
-            points, barred = cloud.tree.points, np.zeros(stop - start, np.int64)
+            barred = np.zeros(stop - start, np.int64)
             if samples is not self.raw:
-                bar_others(
-                    tree.points, found, members[0], points, cloud.unit, self.readings, barred
-                )
+                bar_others(tree.points, found, members[0], points, unit, readings, barred)
             patches = fit.fit_patches(
                 tree.points, samples.weights, at, found, barred, shape.degree, shape.radius
             )
             # Rounded coordinates, or a few scan lines, can fit far better than the scanner did.
             fit.raise_noise(patches, self.scan.noise)
             costs = shape.cost(patches, stop - start)
-            read_patches(
-                patches, at, costs, barred, members, points, cloud.unit, self.readings, *verdicts
-            )
+            read_patches(patches, at, costs, barred, members, points, unit, readings, *verdicts)
 
         for start in range(0, len(first), _BLOCK):
             rows = start + np.flatnonzero(first[start : start + _BLOCK] >= 0)
@@ -136,15 +142,15 @@ class _Reader:
                 self.hopeful |= forgiven
             new = self.hopeful & ~begun & (reach <= size / _FIRST_CELL)
             self.read(new, anchors, self.raw, _Shape(_FINEST, degree, cost))
-            first = self.readings[new, VARIATION], self.readings[new, WEIGHT]
-            self.tight[new] = (first[0] > 0.04) | (first[1] == 0)
+            bent, unread = self.readings[new, VARIATION] > 0.04, self.readings[new, WEIGHT] == 0
+            self.tight[new] = bent | unread
             if len(ladder[0].points) < _FINEST:
                 return
             begun |= new
             size *= np.sqrt(2)
             self._discount_outliers(ladder)
 
-    def _discount_outliers(self, ladder: deque[_Cells]) -> None:
+    def _discount_outliers(self, ladder: deque[Cells]) -> None:
         """Keep strays that hid one another in the survey from bending the coarser patches."""
         rows = np.flatnonzero(self.outlying & (self.raw.weights == 1))
         self.raw.weights[rows] = _TRACE
@@ -169,13 +175,27 @@ def read_best(scan: Survey) -> Floats32:
     return reader.readings
 
 
-def read_within(scan: Survey, radius: float, wanted: Mask | bool = True) -> Floats32:
-    """Cubic patches of the given radius."""
-    reader = _Reader(scan, wanted)
+def grid(scan: Survey, rung: int) -> Cells:
+    """Indexed cells, of a size from a ladder so that nearby radii can share them."""
+    cells = Cells.of(scan).merged(scan.cloud.unit * 2 ** (rung / _RUNGS))
+    if len(cells.points):
+        cells.index()
+    return cells
+
+
+def read_within(
+    scan: Survey,
+    radius: float,
+    places: Array | None = None,
+    gridded: Callable[[Survey, int], Cells] = grid,
+) -> Floats32:
+    """Cubic patches of the given radius, read at every point or at those in `places`."""
+    reader = _Reader(scan, places)
     densest, usual = (sampled_quantile(scan.reach, q) * scan.cloud.unit for q in (0.01, 0.5))
     across = usual * np.sqrt(len(scan.reach) / USUAL)  # the radius of a disc that holds them all
     k = int(np.clip(USUAL * min(radius / densest, 2) ** 2, USUAL, SAMPLES))
-    cells = reader.raw if k < SAMPLES else reader.raw.merged(min(radius, across) / 3)
+    rung = round(_RUNGS * np.log2(max(min(radius, across) / (3 * scan.cloud.unit), 1e-9)))
+    cells = reader.raw if k < SAMPLES else gridded(scan, rung)
     reader.read(reader.hopeful, cells, cells, _Shape(k, 3, _uncertainty, radius))
     return reader.readings
 
@@ -202,9 +222,9 @@ def read_nearest(cloud: Distinct, k: int) -> tuple[Survey, Floats32]:
     if spoilt.any():
         strays = build_tree(cloud.tree.points[spoilt])
         map_neighbours(lambda _, __, found: spoilt.put(found, True), cloud.tree, 2 * k, strays)
-        readings[spoilt] = 0
-        reader = _Reader(scan, spoilt, readings)
+        reader = _Reader(scan, np.flatnonzero(spoilt))
         reader.read(reader.hopeful, reader.raw, reader.raw, _Shape(k, 2, _uncertainty))
+        readings[spoilt] = reader.readings
     return scan, readings
 
 

@@ -42,11 +42,11 @@ def test_colours_change_without_computing_again(torus):
 def test_brushing_lights_those_points(torus):
     view, found = torus.view, torus.result.curvature
     layer = view.cloud.main.canvas.layer
-    drag_on_plot(torus, view.histogram, (0.4, 1), (0.5, 1))
+    drag_on_plot(torus, view.histogram, *((x, 1) for x in (0.4, 0.44, 0.47, 0.5)))
     assert layer.lit[(found.mean > 0.41) & (found.mean < 0.49)].all()
     assert not layer.lit[(found.mean < 0.39) | (found.mean > 0.51)].any()
 
-    drag_on_plot(torus, view.plane, (0.97, 0), (1.03, -0.4))
+    drag_on_plot(torus, view.plane, (0.97, 0), (0.99, -0.2), (1.01, -0.3), (1.03, -0.4))
     assert layer.lit.sum() > 1000
     assert found.k2[layer.lit].max() < 0.03
     torus.click("clear")

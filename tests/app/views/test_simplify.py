@@ -4,6 +4,7 @@ from PySide6.QtCore import QPoint
 
 import eigenscope as es
 from eigenscope.clouds import synthetic
+from eigenscope.labs.simplify import stages
 from pointer import drag_on_plot, drag_on_widget
 
 POINTS = synthetic.tunnel(8000, length=4, strays=0.01, origin=synthetic.UTM).points
@@ -32,6 +33,18 @@ def test_both_panes_follow_the_controls(lab):
     lab.choose("method", "curvature-pca")
     assert lab.view.spectrum.isVisible()
     assert 10 ** lab.view.spectrum.lines[0].yData[0] == pytest.approx(lab.result.spectrum.max())
+
+
+def test_a_large_cloud_is_shown_before_its_first_result(lab, tmp_path, monkeypatch):
+    monkeypatch.setattr(stages, "_WORTH_A_PREVIEW", 1000)
+    es.write_cloud(tmp_path / "large.ply", es.Cloud(POINTS[:5000]))
+    cloud, shown = lab.view.cloud, []
+    lab.workspace.computed.connect(
+        lambda: shown.append((len(cloud.main.points), len(cloud.beside.points)))
+    )
+    lab.open(tmp_path / "large.ply")
+    assert (5000, 0) in shown
+    assert shown[-1] == (5000, 500)
 
 
 def test_the_curves_pass_through_the_result_and_their_marker_sets_keep(lab):

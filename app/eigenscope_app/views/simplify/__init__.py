@@ -38,7 +38,8 @@ class SimplifyView(CloudLabView[SimplifyResult]):
         self._recolor()
         caption = tr("After: {count:,} points", count=len(result.kept))
         self.cloud.beside.set_cloud(result.kept, Solid(theme().inlier), caption)
-        self.curves.draw(result)
+        if len(result.kept):
+            self.curves.draw(result)
         self.spectrum.draw(result)
 
     def _recolor(self, *_: Any) -> None:
@@ -47,6 +48,8 @@ class SimplifyView(CloudLabView[SimplifyResult]):
             self.cloud.main.set_cloud(result.cloud.points, self._coloring(result), caption)
 
     def _coloring(self, result: SimplifyResult) -> Coloring:
+        if not len(result.kept):  # the first run is under way
+            return Solid()
         if self.cloud.strip.value("color") == "error":
             scale = ColorScale(0.0, result.error_range, title=tr("Error"), unit=result.unit)
             return Scalars(result.error, scale)

@@ -1,15 +1,18 @@
 """The plots under the two clouds."""
 
 import math
+from functools import partial
 
 import numpy as np
 import pyqtgraph as pg
 
 from eigenscope.arrays import Floats
-from eigenscope.labs import get_lab
 from eigenscope.labs.result import Report
-from eigenscope.labs.simplify import METHODS
+from eigenscope.labs.setup import Setup
+from eigenscope.labs.simplify import METHODS, SimplifyParams
 from eigenscope.labs.simplify.result import SimplifyResult
+from eigenscope.labs.simplify.stages import rank_ahead
+from eigenscope.labs.simplify.studies import methods
 from eigenscope.text import tr
 from eigenscope_app.theme import theme
 from eigenscope_app.views.base import Host
@@ -50,13 +53,12 @@ class ErrorCurves(Plot):
             self._asked = setup
             for line in self.lines:
                 line.clear()
-            self._host.compute(
-                "curves", lambda: get_lab(setup.lab).study("methods", setup), self._show
-            )
+            self._host.compute("curves", lambda: methods(setup), partial(self._show, setup))
 
-    def _show(self, report: Report) -> None:
+    def _show(self, setup: Setup[SimplifyParams], report: Report) -> None:
         for line, series in zip(self.lines, report.charts[0].series, strict=True):
             line.setData(np.log10(series.x), np.log10(np.maximum(series.y, self._least)))
+        self._host.compute("ranking", lambda: rank_ahead(setup), lambda _: None)
 
     def _move(self, place: float) -> None:
         count = 10 ** min(max(place, 0), math.log10(self._total))

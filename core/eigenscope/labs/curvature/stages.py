@@ -4,7 +4,7 @@ import numpy as np
 
 from eigenscope import tasks
 from eigenscope.arrays import Array, Indices
-from eigenscope.clouds import survey
+from eigenscope.clouds import scales, survey
 from eigenscope.clouds.biquadratic import MOST_NEIGHBOURS, PUBLISHED_NEIGHBOURS
 from eigenscope.clouds.curvature import Curvature, measure, measure_some
 from eigenscope.clouds.detail import detail_order
@@ -21,6 +21,8 @@ from eigenscope.text import tr
 
 PREVIEW = 40_000  # points in a preview, and in the sample that is plotted
 _WORTH_A_PREVIEW = 3 * PREVIEW
+
+_grid = stage(scales.grid)
 
 
 def load(input: Input) -> Cloud:
@@ -41,14 +43,15 @@ def _compute(cloud: Cloud, params: CurvatureParams, unit: str) -> CurvatureResul
     if len(cloud) > _WORTH_A_PREVIEW and len(_index(cloud).rows) > _WORTH_A_PREVIEW:
         tasks.preview(lambda: _result(cloud, params, unit, *_preview(cloud, params)))
     how = params.radius, params.neighbors, params.method, cloud.scanner
-    return _result(cloud, params, unit, measure(_index(cloud), *how, lambda _: _survey(cloud)))
+    curvature = measure(_index(cloud), *how, lambda _: _survey(cloud), _grid)
+    return _result(cloud, params, unit, curvature)
 
 
 def _preview(cloud: Cloud, params: CurvatureParams) -> tuple[Curvature, Indices]:
     """With a radius, the true values at a sample. Otherwise those of the sample as a cloud."""
     rows, sample = _thinned(cloud)
     if params.radius is not None and params.method == "auto":
-        return measure_some(_survey(cloud), params.radius, rows, sample, cloud.scanner), rows
+        return measure_some(_survey(cloud), params.radius, rows, sample, cloud.scanner, _grid), rows
     return measure(sample, None, params.neighbors, params.method, cloud.scanner), rows
 
 
@@ -75,7 +78,8 @@ def _result(
     curvature: Curvature,
     rows: Indices | None = None,
 ) -> CurvatureResult:
-    sample = curvature.take(detail_order(len(curvature.k1), PREVIEW))
+    count = len(curvature.k1)
+    sample = curvature if count <= PREVIEW else curvature.take(detail_order(count, PREVIEW))
     valid = curvature.valid
     known = sample.take(np.flatnonzero(sample.valid))
     radius = params.radius or _median(known.radius.copy())

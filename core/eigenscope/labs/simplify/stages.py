@@ -40,6 +40,8 @@ def load(input: Input) -> Cloud:
 
 def run(setup: Setup[SimplifyParams]) -> SimplifyResult:
     params, cloud = setup.params, load(setup.input)
+    if len(cloud) > _WORTH_A_PREVIEW:
+        _introduce(Setup(setup.lab, setup.input, SimplifyParams()), cloud)
     surface = surface_of(cloud.points, params.drop_strays)
     picker = picker_for(surface, params)
     if params.tolerance is None:
@@ -56,6 +58,32 @@ def run(setup: Setup[SimplifyParams]) -> SimplifyResult:
             return quick()
         tasks.preview(quick)
     return _result(setup, cloud, picker, chosen, chosen.error, chosen.gap)
+
+
+@stage
+def _introduce(setup: Setup[SimplifyParams], cloud: Cloud) -> None:
+    """Show a new cloud with no point kept, so that it can be looked over during the first run."""
+    tasks.preview(
+        lambda: SimplifyResult(
+            setup=setup,
+            cloud=cloud,
+            indices=np.zeros(0, np.int64),
+            kept=np.zeros((0, 3)),
+            fates=np.zeros(len(cloud), np.int8),
+            error=np.zeros(0),
+            error_range=0.0,
+            spectrum=None,
+            unit=length_unit(setup.input, cloud),
+            description=describe(cloud),
+            preview=True,
+        )
+    )
+
+
+def rank_ahead(setup: Setup[SimplifyParams]) -> None:
+    """Finish the default order, so that no later share has to wait for it."""
+    surface = surface_of(load(setup.input).points, setup.params.drop_strays)
+    _plain_picker(surface, "auto", False, 0).first(len(surface.rows))
 
 
 def picker_for(surface: Surface, params: SimplifyParams) -> Picker:

@@ -19,7 +19,8 @@ def methods(setup: Setup[SimplifyParams]) -> Report:
     cloud = load(setup.input)
     surface = surface_of(cloud.points, setup.params.drop_strays)
     probe, unit = probe_of(cloud, surface), length_unit(setup.input, cloud)
-    counts = sorted({min(share_of(surface, share), len(surface.rows)) for share in _SHARES})
+    most = (len(surface.rows) + 1) // 2  # with every distinct point kept there is no error to plot
+    counts = sorted({min(share_of(surface, share), most) for share in _SHARES})
     rows: list[tuple[str, int, float, float, float]] = []
     for method in METHODS:
         picker = picker_for(surface, setup.params.changed({"method": method, "tolerance": None}))
