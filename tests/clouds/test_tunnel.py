@@ -86,6 +86,19 @@ def test_a_tripod_scan_of_an_arch():
     assert found.floor is not None and not found.intrusions and not found.bulges
 
 
+@pytest.mark.parametrize("height", [1.2, 3])
+def test_straight_walls_do_not_pull_the_arch(height):
+    rng = np.random.default_rng(0)
+    points = synthetic.tunnel(100_000, length=10, heading=0, ovality=0.06).points
+    x, y, _ = points[points[:, 2] < 0].T
+    walls = np.column_stack([np.sign(x) * 2.765, y, rng.uniform(-height, 0, len(x))])
+    floor = np.column_stack([x, y, np.full(len(x), -height)])
+    straight = rng.normal(np.vstack([walls[::2], floor[1::2]]), 0.002)
+    found = es.inspect_tunnel(np.vstack([points[points[:, 2] >= 0], straight]))
+    assert_sections(found.sections, 2.75, 0.06)
+    assert not found.intrusions and not found.bulges
+
+
 def test_profiles_a_metre_apart():
     along, turn = np.mgrid[0:20, 0 : 2 * np.pi : 0.005].reshape(2, -1)
     points = np.column_stack([along, 3.02 * np.cos(turn), 2.98 * np.sin(turn)])

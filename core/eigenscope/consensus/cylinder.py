@@ -49,7 +49,8 @@ class CylinderShape(RoundShape[Cylinder]):
     def measure(
         self, models: Floats, columns: Floats, start: int, stop: int, squares: Floats32
     ) -> None:
-        _squared_distances(models, *(columns[i, start:stop] for i in range(3)), squares)
+        x, y, z = columns[:3, start:stop]
+        _squared_distances(models, x, y, z, squares)
 
     def refit(self, model: Floats, inliers: Floats) -> Floats:
         """Least squares in (x, y, slope x, slope y, radius), in axes along the starting model."""

@@ -91,7 +91,8 @@ class SphereShape(RoundShape[Sphere]):
     def measure(
         self, models: Floats, columns: Floats, start: int, stop: int, squares: Floats32
     ) -> None:
-        _squared_distances(models, *(columns[i, start:stop] for i in range(3)), squares)
+        x, y, z = columns[:3, start:stop]
+        _squared_distances(models, x, y, z, squares)
 
     def refit(self, model: Floats, inliers: Floats) -> Floats:
         return fit_round(model, inliers[:3])

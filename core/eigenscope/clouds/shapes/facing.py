@@ -37,7 +37,8 @@ class Facing(Shape[M]):
         axes = models[:, 3:6] if self.shape is CYLINDER else np.zeros((len(models), 3))
         fields = np.hstack([models[:, :3], axes])
         growth = float(self.shape is not PLANE)
-        _veto(fields, growth, *(column[start:stop] for column in columns), squares)
+        x, y, z, nx, ny, nz, trusted = (column[start:stop] for column in columns)
+        _veto(fields, growth, x, y, z, nx, ny, nz, trusted, squares)
 
     def refit(self, model: Floats, inliers: Floats) -> Floats:
         # A stray on the unscanned side of a short arc would have the leverage to set its radius.

@@ -51,7 +51,7 @@ def find_shapes(
     with no `threshold`, each shape takes its own from its noise.
 
     >>> from eigenscope.clouds.synthetic import tunnel
-    >>> [surface.kind for surface in find_shapes(tunnel(5000, floor=True).points).surfaces]
+    >>> sorted(each.kind for each in find_shapes(tunnel(5000, floor=True).points).surfaces)
     ['cylinder', 'plane']
     """
     kinds = kinds_of(as_choice(kind, "kind", ("any", *KINDS)))

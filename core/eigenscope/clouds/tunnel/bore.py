@@ -13,6 +13,8 @@ from eigenscope.clouds.tunnel.centreline import Centreline, smooth_line
 from eigenscope.clouds.tunnel.rings import CENTER, RADIUS, Rings, Slabs, fit_rings, semi_axes
 from eigenscope.clouds.tunnel.seeds import FEWEST, find_seeds
 from eigenscope.clouds.tunnel.tracking import Station, Tracker
+from eigenscope.clouds.tunnel.walls import find_walls, on_walls
+from eigenscope.consensus.line import Line
 from eigenscope.consensus.pool import usable_rows
 from eigenscope.errors import NoModelError
 from eigenscope.text import tr
@@ -21,6 +23,7 @@ from eigenscope.threads import map_chunks
 SAMPLE_SIZE = 2_000_000  # the most points that sections and maps are made from
 _TRACKED_PER_CELL = 5000  # in a cube of three radii
 _REACH = 2.0  # radii from the line, beyond which a point is no part of the tunnel
+_TURNS = 3  # of refinement; twice as many if there are walls
 _LEAST_LINING = 0.2  # share of the cloud
 
 
@@ -33,6 +36,7 @@ class Bore:
     radius: float  # the median of the rings' mean radii
     stations: Floats  # (m,) chainages of rings about half a radius apart
     rings: Floats  # (m, 7) their vectors
+    walls: tuple[Line, ...]  # straight sides below the arch, in (right, up)
     local: Floats  # (k, 3) right, up, chainage of an even sample, sorted by chainage
     distances: Floats32  # (n,) of every point from the line; NaN away from the tunnel
 
@@ -74,11 +78,11 @@ def find_bore(points: Floats, seed: int = 0, reverse: bool = False) -> Bore:
     if first is None:
         raise NoModelError(_no_tunnel())
     stations = tracker.follow(first, seed)
-    line, length, chainages, rings = _refine(stations, tracker.points, reverse)
+    line, length, chainages, rings, walls = _refine(stations, tracker.points, reverse)
     radius = float(np.median(np.add(*semi_axes(rings))) / 2)
     reach = _REACH * rings[:, RADIUS].max()
     local, distances = _measure(points, line, length, radius, reach, random)
-    return Bore(line, length, radius, chainages, rings, local, distances)
+    return Bore(line, length, radius, chainages, rings, walls, local, distances)
 
 
 def _no_tunnel() -> str:
@@ -101,7 +105,7 @@ def _by_chainage(local: Floats) -> Floats:
 
 def _refine(
     stations: list[Station], points: Floats, reverse: bool
-) -> tuple[Centreline, float, Floats, Floats]:
+) -> tuple[Centreline, float, Floats, Floats, tuple[Line, ...]]:
     """Alternate between rings square to the line and a line through the rings' centres."""
     centres = np.array([each.center for each in stations])
     radii = np.array([each.radius for each in stations])
@@ -114,7 +118,7 @@ def _refine(
         centres, radii, errors, forward = centres[::-1], radii[::-1], errors[::-1], -forward
     guesses = np.zeros((len(radii), 7))
     guesses[:, RADIUS] = radii
-    for _ in range(3):
+    for turn in range(2 * _TURNS):
         tasks.progress(tr("Fitting the centreline"))
         line = smooth_line(centres, errors, forward, radius)
         chainages, local = line.locate(np.ascontiguousarray(centres))[:, 2], line.locate(points)
@@ -127,14 +131,20 @@ def _refine(
         start, stop = _portal(lining, radius), -_portal(-lining[::-1], radius)
         count = int(np.clip(max(2 * (stop - start) / radius, 8), 1, len(lining) // 60))
         middles = start + (np.arange(count) + 0.5) * (stop - start) / count
-        slabs = Slabs.cut(_by_chainage(local[misfit < 0.5]), middles, (stop - start) / count)
+        near = local[misfit < 0.5]
+        walls = find_walls(near, radius)
+        # Walls have dragged the first centres down, so the first cuts are made high.
+        arch = near[~on_walls(near, walls, 0.1 * radius * (turn < _TURNS))]
+        slabs = Slabs.cut(_by_chainage(arch), middles, (stop - start) / count)
         rings = fit_rings(slabs, _interpolate(middles, chainages, guesses), oval=0.3)
         _check(rings)
         fitted, along = rings.values[rings.sound], rings.along[rings.sound]
         centres = line.place(along, *fitted[:, CENTER].T)
         errors = rings.errors[:, CENTER].max(axis=1) + 0.15 * rings.rms + 1e-4 * radius
         errors, guesses = errors[rings.sound], fitted * [0, 0, 0, 0, 1, 1, 1]
-    return line.from_chainage(start), stop - start, along - start, fitted
+        if turn == _TURNS - 1 and not walls:
+            break
+    return line.from_chainage(start), stop - start, along - start, fitted, walls
 
 
 def _portal(lining: Floats, radius: float) -> float:
@@ -184,13 +194,14 @@ def _measure(
         return np.bincount(stretches[start:stop], minlength=count + 1).astype(np.int32)
 
     line.locate(points[:0])  # builds its lookup once, before the threads need it
-    counts = sum(map_chunks(measure, len(points), 1 << 17, tr("Measuring deviations")))[:count]
+    tallies = map_chunks(measure, len(points), 1 << 17, tr("Measuring deviations"))
+    counts = np.sum(tallies, axis=0)[:count]
     ordered = np.sort(counts)
     totals = ordered.cumsum() + ordered * np.arange(count)[::-1]  # if none kept more than this one
     chances = np.append(np.interp(SAMPLE_SIZE, [0, *totals], [0, *ordered]) / (counts + 1e-9), 0)
     if totals[-1] <= SAMPLE_SIZE:
         chances[:count] = 1
-    salt = random.integers(1 << 32)
+    salt = int(random.integers(1 << 32))
 
     def pick(start: int, stop: int) -> Floats:
         draws = np.random.default_rng([salt, start]).random(stop - start, np.float32)

@@ -17,6 +17,7 @@ from eigenscope.clouds.tunnel.rings import (
     fit_rings,
     semi_axes,
 )
+from eigenscope.clouds.tunnel.walls import on_walls
 from eigenscope.errors import InputError
 from eigenscope.text import tr
 
@@ -64,7 +65,8 @@ def cut_sections(bore: Bore, spacing: float) -> Sections:
     spacing = min(spacing, bore.length)
     chainage = (np.arange(max(round(bore.length / spacing), 1)) + 0.5) * spacing
     thickness = min(spacing, max(bore.radius / 2, 500 * bore.length / len(bore.local)))
-    slabs = Slabs.cut(bore.local, chainage, thickness)
+    arch = bore.local[~on_walls(bore.local, bore.walls)] if bore.walls else bore.local
+    slabs = Slabs.cut(arch, chainage, thickness)
     guesses = bore.rings_at(chainage)
     ellipses = fit_rings(slabs, guesses)
     guesses[:, OVAL] = 0
@@ -101,4 +103,4 @@ def usual_spacing(bore: Bore) -> float:
     steps = decade * np.outer(10.0 ** np.arange(-3, 4), [1, 2, 5]).ravel()
     least = bore.length * max(100 / len(bore.local), 1 / 2000)
     preferred = steps[steps <= max(min(decade, bore.length / 3.9), steps[0])][-1]
-    return float(f"{max(preferred, steps[min(np.searchsorted(steps, least), 20)]):.3g}")
+    return float(f"{max(preferred, steps[min(int(np.searchsorted(steps, least)), 20)]):.3g}")

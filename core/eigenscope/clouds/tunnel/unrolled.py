@@ -10,6 +10,7 @@ from eigenscope.arrays import Array, Floats, Indices, Mask
 from eigenscope.clouds.tunnel.bore import Bore
 from eigenscope.clouds.tunnel.floor import Floor
 from eigenscope.clouds.tunnel.rings import ring_radius
+from eigenscope.clouds.tunnel.walls import on_walls
 
 LINING_BAND = 0.12  # radii either side of the ellipse; what lies beyond is not lining
 _FIXTURE_DEPTH = 0.05  # radii
@@ -70,6 +71,7 @@ def unroll(bore: Bore, floor: Floor | None) -> Unrolled:
     standing = relief < -_FIXTURE_DEPTH
     fixed = lasting(standing)
     lining = (np.abs(relief) < LINING_BAND) & ~(standing & fixed.ravel()[cell])
+    lining &= ~on_walls(bore.local, bore.walls)
     if floor is not None:
         lining &= ~floor.holds(bore.local)
     medians = _medians(cell[lining], relief[lining], rows * columns).reshape(rows, columns)
