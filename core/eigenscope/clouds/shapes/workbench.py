@@ -17,11 +17,11 @@ def workbench(
     parts, areas = [], []
     for corner, *sides in PANELS:
         parts.append(corner + rng.random((points, 2)) @ sides)
-        areas.append(np.linalg.norm(np.cross(*sides)))
+        areas.append(float(np.linalg.norm(np.cross(*sides))))
     for start, run, radius in TUBES:
         outward = np.cross(rng.normal(size=(points, 3)), run)
         parts.append(start + rng.random((points, 1)) * run + radius * _unit(outward))
-        areas.append(2 * np.pi * radius * np.linalg.norm(run))
+        areas.append(2 * np.pi * radius * float(np.linalg.norm(run)))
     for center, radius in BALLS:
         parts.append(center + radius * _unit(rng.normal(size=(points, 3))))
         areas.append(4 * np.pi * radius**2)
