@@ -17,6 +17,7 @@ from eigenscope_app.shell.workspace import Workspace
 from eigenscope_app.widgets.naming import named
 
 _ROOMY_WIDTH = 1700  # pixels, from which the lesson is open at first
+_BARS_HEIGHT = 50
 
 
 class Docks:
@@ -85,7 +86,9 @@ class Docks:
         sides = [self.all[self.parameters], self.all[self.lesson]]
         window.resizeDocks(sides, [min(width, 380), min(width, 330)], Qt.Orientation.Horizontal)
         column = [self.all[self.parameters], self.all[self.results]]
-        window.resizeDocks(column, [385, max(285, window.height() - 480)], Qt.Orientation.Vertical)
+        height = window.height() - _BARS_HEIGHT
+        upper = min(max(385, height // 2), 510)  # 510 holds the longest list of controls
+        window.resizeDocks(column, [upper, height - upper], Qt.Orientation.Vertical)
 
     def figure_widgets(self) -> dict[str, QWidget]:
         """What the docks in sight can export as figures, by title."""

@@ -30,7 +30,7 @@ class LessonPanel(Panel):
         self._captions = [selectable_label("heading"), selectable_label("heading")]
         self._captions[0].setText(tr("Try"))
         self._captions[1].setText(tr("Notice"))
-        self._back = named("lesson.back", QPushButton(tr("Back")))
+        self._back = named("lesson.back", QPushButton(tr("Previous")))
         self._set_up = named("lesson.set_up", QPushButton(tr("Set up")))
         self._set_up.setToolTip(tr("Load this step's sample and settings."))
         self._next = named("lesson.next", QPushButton(tr("Next")))

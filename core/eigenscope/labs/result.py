@@ -52,7 +52,8 @@ class Figure:
 
     @property
     def text(self) -> str:
-        return f"{format_value(self.value, self.format)} {self.unit}".strip()
+        value = format_value(self.value, self.format)
+        return value if value == "–" else f"{value} {self.unit}".strip()
 
 
 @dataclass(frozen=True)

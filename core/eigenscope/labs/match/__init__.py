@@ -62,7 +62,7 @@ class MatchParams(Params):
     )
     light: float = number(
         1.0,
-        tr("Light"),
+        tr("Lighting"),
         tr("Multiplies the copy's brightness; white clips."),
         0.01,
         16,

@@ -63,7 +63,7 @@ def _try_both(photo: Array, first: Features, kind: str, amount: float) -> list[_
 
 
 def _report(trials: list[_Trial]) -> Report:
-    names = {"light": tr("Light"), "rotation": tr("Rotation"), "scale": tr("Scale")}
+    names = {"light": tr("Lighting"), "rotation": tr("Rotation"), "scale": tr("Scale")}
     units = {"light": "×", "rotation": "°", "scale": "×"}
 
     def series(kind: str, dimensions: int) -> Series:

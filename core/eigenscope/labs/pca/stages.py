@@ -53,6 +53,7 @@ def run(setup: Setup[PcaParams]) -> PcaResult:
         size = math.sqrt(linear.total_variance) or 1.0
         chosen["width"], spans["width"] = model.kernel.width, (size / 30, size * 3)
     idle = {"angle": not data.points, "points": loaded, "components": params.method == "oja"}
+    idle["label"] = not loaded and not table.labels
     idle["seed"] = loaded and params.method == "pca"
     failure = model.training.failure if model.training else None
     figures = _figures(model, kept, angle)
@@ -120,7 +121,7 @@ def _figures(model: Model, kept: int, angle: float | None) -> tuple[Figure, ...]
 def _listing(model: Model) -> Listing:
     columns = (
         Column("component", ""),
-        Column("deviation", tr("Deviation")),
+        Column("deviation", tr("Std. dev.")),
         Column("share", tr("Share"), "%", ".1f"),
         Column("cumulative", tr("Sum"), "%", ".1f"),
     )
