@@ -3,6 +3,7 @@
 python packaging/bootstrap.py run   [--lab LAB] [FILE ...]
 python packaging/bootstrap.py test  [pytest's arguments]
 python packaging/bootstrap.py bench [--help]
+python packaging/bootstrap.py screenshots
 """
 
 import hashlib
@@ -22,6 +23,7 @@ COMMANDS = {
     "run": ["-P", "-m", "eigenscope_app"],
     "test": ["-m", "pytest", "--numprocesses=auto", "--maxprocesses=4", "--dist=loadfile"],
     "bench": [str(ROOT / "tests" / "benchmarks" / "run.py")],
+    "screenshots": [str(ROOT / "tests" / "screenshots.py")],
 }
 QT_PACKAGES = """
     fonts-dejavu-core libdbus-1-3 libegl1 libfontconfig1 libgl1 libgl1-mesa-dri libglib2.0-0
