@@ -17,6 +17,7 @@ from benchmarks.harness import Race, SelfTimed
 from eigenscope.clouds import synthetic
 
 TITLE = "Curvature"
+MOST_FOR_CLOUDCOMPARE = 2_000_000  # it would take minutes on more
 AREA = 4 * np.pi**2 * 3
 
 
@@ -67,16 +68,18 @@ def races(scale):
 
     def against_open3d(job, points, target=None, accuracy=None):
         peers = {"Open3D normals": partial(open3d_normals, points)}
-        return Race(job, partial(ours, points, neighbors=20), peers, target, accuracy, repeats=2)
+        repeats = 2 if scale <= 1 else 1
+        return Race(job, partial(ours, points, neighbors=20), peers, target, accuracy, repeats)
 
     yield against_open3d(f"{count:,} points, 20 neighbours", points, 6, accuracy)
-    if shutil.which("CloudCompare"):
+    if shutil.which("CloudCompare") and count <= MOST_FOR_CLOUDCOMPARE:
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder) / "torus.ply"
             es.write_cloud(path, es.Cloud(points))
-            wide = radius_holding(300, count)
+            narrow, wide = radius_holding(20, count), radius_holding(300, count)
             for job, contestant, radius, target in (
-                ("20 neighbours", nearest, radius_holding(20, count), 3),
+                ("20 neighbours", nearest, narrow, 3),
+                ("a radius holding 20", partial(ours, points, radius=narrow), narrow, 3),
                 ("a radius holding 300", partial(ours, points, radius=wide), wide, 15),
             ):
                 peers = {"CloudCompare": partial(cloudcompare, path, radius)}

@@ -58,7 +58,8 @@ def orient(
         rows = np.flatnonzero(normals[::step, :3].any(axis=1)) * step
         if len(rows) < 16 or np.bincount(parent[rows]).max() > 0.99 * len(rows):
             break
-        _merge_by_vote(*_bridges(points, normals, rows, parent), parent, sides)
+        starts, ends, agreed = _bridges(points, normals, rows, parent)
+        _merge_by_vote(starts, ends, agreed, parent, sides)
     return sides * _facing(points, normals, reach, parent, sides, viewpoint)
 
 

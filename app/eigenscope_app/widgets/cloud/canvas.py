@@ -34,7 +34,7 @@ if TYPE_CHECKING:
     from eigenscope_app.widgets.cloud.gl import GlPoints
 
 _FRAME_SECONDS = 0.04
-_FEWEST, _MOST = 1 << 15, 1 << 21  # points in a moving frame
+_FEWEST, _MOST = 1 << 15, 1 << 20  # points in a moving frame
 _MOST_PREVIEWED = 1 << 18
 _REST_MS = 120
 
@@ -199,6 +199,8 @@ class Canvas(QWidget):
             self._show(self._rasterized(whole))
             return
         shot = self._shot(self._budget)
+        if shot.count < len(self.layer.points):
+            self.layer.sample(shot.count, shot.clip)  # done once, so it must not sway the budget
         started = time.perf_counter()
         picture = self._rendered(shot) if use_gl else None
         self._show(picture or self._rasterized(shot))

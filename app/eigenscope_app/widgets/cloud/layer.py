@@ -46,6 +46,7 @@ class Layer:
         self.coloring: Coloring = Solid()
         self.lit: Mask | None = None
         self._sample: Sample | None = None
+        self._gathered = np.zeros(0, np.int64), points[:0]  # the longest prefix asked for so far
 
     @property
     def colored(self) -> int:
@@ -61,10 +62,14 @@ class Layer:
 
     def sample(self, count: int, clip: Region) -> Sample:
         if self._sample is None or (self._sample.count, self._sample.clip) != (count, clip):
-            indices = detail_order(len(self.points), count)
-            points = self.points.take(indices, axis=0)
+            if count > len(self._gathered[0]):
+                indices = detail_order(len(self.points), count)
+                self._gathered = indices, self.points.take(indices, axis=0)
+            indices, points = self._gathered[0][:count], self._gathered[1][:count]
             ranks = np.flatnonzero(inside(points, clip))
-            self._sample = Sample(count, clip, indices[ranks], ranks, points.take(ranks, axis=0))
+            if clip:
+                indices, points = indices[ranks], points.take(ranks, axis=0)
+            self._sample = Sample(count, clip, indices, ranks, points)
         return self._sample
 
     def rgb(self, rows: Indices) -> Array:
