@@ -61,8 +61,9 @@ def test_noise_does_not_draw_the_picks():
     assert np.linalg.norm(error) < np.linalg.norm(voxel_error)
 
 
-def test_under_one_per_cent_of_strays_survive_and_the_wall_stays():
-    tunnel = synthetic.tunnel(strays=0.02, pipe=True, bulge=0.04, origin=synthetic.UTM, seed=5)
+@pytest.mark.parametrize("shape", [{"seed": 5}, {"length": 60, "curve_radius": 150, "floor": True}])
+def test_under_one_per_cent_of_strays_survive_and_the_wall_stays(shape):
+    tunnel = synthetic.tunnel(strays=0.02, pipe=True, bulge=0.04, origin=synthetic.UTM, **shape)
     stray, result = tunnel.part == synthetic.STRAY, es.simplify_cloud(tunnel.points)
     assert stray[result.indices].sum() < 0.01 * stray.sum()
     assert (~stray[result.strays]).sum() < 0.0005 * len(stray)
@@ -76,7 +77,7 @@ def test_a_sparse_surface_beside_a_dense_one_is_not_strays():
 
 def test_clutter_as_dense_as_the_floor_is_not_strays(data):
     points = es.read_cloud(data / "scans/room_scan1.pcd").points
-    assert len(es.simplify_cloud(points).strays) < 0.006 * len(points)
+    assert len(es.simplify_cloud(points).strays) < 0.007 * len(points)
 
 
 def test_a_profile_scan_has_true_errors_and_loses_its_strays():

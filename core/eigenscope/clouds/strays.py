@@ -55,7 +55,8 @@ def _try(points: Floats, suspect: Mask, strays: Mask, doubtful: Mask) -> tuple[F
         offsets = asking.points[start:stop, None] - tree.points.take(found, axis=0)
         heights = np.abs(np.vecdot(offsets, planes.normals.take(jury, axis=0)))
         distances, reach = np.sqrt(np.vecdot(offsets, offsets)), planes.reach[jury]
-        layers = heights / (reach * np.maximum(np.sqrt(planes.variation[jury]), 0.01))
+        # The cap keeps a thin pipe or a corner from passing for a very thick surface.
+        layers = heights / (reach * np.sqrt(planes.variation[jury]).clip(0.01, 0.2))
         hovers = (layers > _SURE) & (suspect[who, None] | (heights > distances / 2))
         remote = (distances > 3 * reach) | ((reach > sparsest) & ~flat[jury])
         strays[who] = (hovers | remote).sum(axis=1) > _JURY / 2
