@@ -55,7 +55,8 @@ class ParametersPanel(Panel):
             applies = control.spec.applies(params) and name not in unused
             any_folded |= applies and control.spec.more
             shown = applies and (unfolded or not control.spec.more)
-            control.show_value(getattr(params, name), getattr(start, name), self._hints)
+            if shown:
+                control.show_value(getattr(params, name), getattr(start, name), self._hints)
             if control.isHidden() == shown:
                 control.setVisible(shown)
         self._more.setVisible(any_folded and theme().scale == 1)

@@ -1,7 +1,8 @@
 """The status bar: what is running, Cancel, and how long the last result took."""
 
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QProgressBar, QSizePolicy, QStatusBar, QToolButton
+from PySide6.QtGui import QFontMetrics
+from PySide6.QtWidgets import QApplication, QProgressBar, QSizePolicy, QStatusBar, QToolButton
 
 from eigenscope.text import tr
 from eigenscope_app.shell.workspace import Workspace
@@ -19,7 +20,6 @@ class StatusBar(QStatusBar):
         self.setContentsMargins(8, 0, 8, 0)
         self.activity, self.timing = plain_label(), plain_label(role="muted")
         self.activity.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self.timing.setFixedWidth(self.fontMetrics().horizontalAdvance("0" * 24))
         self.bar = QProgressBar(textVisible=False)
         self.bar.setFixedWidth(160)
         self.cancel = named("cancel", QToolButton())
@@ -29,11 +29,17 @@ class StatusBar(QStatusBar):
         self.addWidget(self.activity, 1)
         for widget in self.bar, self.cancel, self.timing:
             self.addPermanentWidget(widget)
+        self.apply_theme()
         self._set_busy(False)
         self._quiet = QTimer(self, singleShot=True, interval=_QUIET_MILLISECONDS)
         self._quiet.timeout.connect(lambda: self._follow(waited=True))
         workspace.workers.changed.connect(self._follow)
         workspace.computed.connect(self._show_timing)
+
+    def apply_theme(self) -> None:
+        # At a fixed size, new text does not lay the window out again.
+        metrics = QFontMetrics(QApplication.font())
+        self.timing.setFixedSize(metrics.horizontalAdvance("0" * 24), metrics.height())
 
     def tell(self, message: str) -> None:
         self.showMessage(message, 6000)

@@ -122,6 +122,7 @@ class MainWindow(QMainWindow):
 
     def _follow_theme(self) -> None:
         self.rail.apply_theme()
+        self.status.apply_theme()
         self.picture.rebuild()
         for panel in self.docks.all:
             panel.apply_theme()

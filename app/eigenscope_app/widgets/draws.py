@@ -61,9 +61,8 @@ class Progress(DrawPlot):
         leaders = leaders[leaders >= 0]
         steps = np.repeat(np.append(leaders + 1, end), 2)[1:-1]
         self.best.setData(steps, np.repeat(trace.counts[leaders], 2))
-        self.box.setRange(
-            xRange=(0, len(trace) + 1), yRange=(0, 1.1 * trace.counts.max()), padding=0
-        )
+        self.box.setXRange(0, len(trace) + 1, padding=0)
+        self.rise_to(max(trace.counts.max(), 1))
 
 
 def draw_keys() -> list[Swatch]:

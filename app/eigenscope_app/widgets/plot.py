@@ -79,7 +79,7 @@ class Plot(QWidget):
         for axis in axes.values():
             axis.setPen(pg.mkPen(theme().border))
             axis.setTextPen(pg.mkPen(theme().muted))
-            axis.setStyle(maxTickLevel=0)
+            axis.setStyle(maxTickLevel=0, autoReduceTextSpace=False)
             axis.setTickDensity(1.3)
             axis.enableAutoSIPrefix(False)
         self.title = plain_label(role="heading")
@@ -108,6 +108,12 @@ class Plot(QWidget):
 
     def set_legend(self, swatches: Sequence[Swatch]) -> None:
         self.legend.set_swatches(swatches)
+
+    def rise_to(self, top: float) -> None:
+        """Show y from 0 to about `top`. Small changes leave the axis still while a slider moves."""
+        low, high = self.box.viewRange()[1]
+        if low != 0 or not 1.03 * top <= high <= 1.7 * top or self.box.autoRangeEnabled()[1]:
+            self.box.setYRange(0, 1.2 * top, padding=0)
 
     def add(self, item: Any, z: float = 0, framed: bool = True) -> Any:
         """Add any graphics item. One that is not `framed` never widens the automatic range."""

@@ -4,7 +4,8 @@ from collections.abc import Callable, Sequence
 from typing import Any, Generic, TypeVar
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QBoxLayout, QHBoxLayout, QLabel, QSizePolicy, QWidget
+from PySide6.QtGui import QEnterEvent, QResizeEvent
+from PySide6.QtWidgets import QBoxLayout, QLabel, QSizePolicy, QWidget
 
 from eigenscope.labs.result import Note
 from eigenscope_app.widgets.listing import ListingView
@@ -53,19 +54,37 @@ class Rows(QWidget, Generic[W]):
 
 
 class _Fact(QWidget):
+    """Laid out by hand: in a layout, each new value would lay the whole window out again."""
+
     def __init__(self) -> None:
         super().__init__()
-        self.label, self.value = plain_label(role="muted"), selectable_label()
+        self.label, self.value = plain_label(role="muted"), plain_label(wrap=True)
         self.label.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.value.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignTop)
-        row = QHBoxLayout(self)
-        row.setContentsMargins(0, 0, 0, 0)
-        row.addWidget(self.label)
-        row.addWidget(self.value, 1)
+        self.label.setParent(self)
+        self.value.setParent(self)
 
     def fill(self, fact: tuple[str, str]) -> None:
-        self.label.setText(fact[0])
-        self.value.setText(fact[1])
+        if fact != (self.label.text(), self.value.text()):
+            self.label.setText(fact[0])
+            self.value.setText(fact[1])
+            self._place()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._place()
+
+    def enterEvent(self, event: QEnterEvent) -> None:
+        # Only under the pointer, because selectable text is several times slower to draw.
+        self.value.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+
+    def _place(self) -> None:
+        indent = self.label.sizeHint().width() + 6
+        room = max(1, self.width() - indent)
+        height = max(self.value.heightForWidth(room), self.label.sizeHint().height())
+        self.label.setGeometry(0, 0, indent, height)
+        self.value.setGeometry(indent, 0, room, height)
+        if height != self.minimumHeight():
+            self.setFixedHeight(height)
 
 
 def fact_rows() -> Rows[_Fact]:

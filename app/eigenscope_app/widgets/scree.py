@@ -21,6 +21,7 @@ class ScreePlot(Plot):
         super().__init__(title, tr("Component"), tr("Variance (%)"), zoom=False)
         self._log, self._kept = log, 0
         self._shares: Floats = np.empty(0)
+        self._ticks: dict[str, object] = {}
         self.kept_bars = self.add(Bars(theme().inlier))
         self.dropped_bars = self.add(Bars(theme().neutral))
         marker = Marker(host, lambda x: host.set_params(components=round(x - 0.5)))
@@ -40,7 +41,7 @@ class ScreePlot(Plot):
         self.kept_bars.set_bins(edges[: kept + 1], heights[:kept])
         self.dropped_bars.set_bins(edges[kept:], heights[kept:])
         each = [[(number, str(number)) for number in range(1, len(shares) + 1)]]
-        self.item.getAxis("bottom").setTicks(each if len(shares) <= 6 else None)
+        self._set_ticks("bottom", each if len(shares) <= 6 else None)
         top = max(1.08 * heights.max(), 1)
         self.box.setRange(xRange=(0.3, len(shares) + 0.7), yRange=(0, top), padding=0)
         label = tr("Kept: {share:.2%}", share=shares[:kept].sum())
@@ -51,5 +52,10 @@ class ScreePlot(Plot):
         logs = np.log10(np.maximum(shares, 10.0**-_MOST_DECADES))
         decades = min(_MOST_DECADES, math.ceil(0.1 - logs.min()))
         ticks = [(k, f"{10.0 ** (2 - decades + k):g}") for k in range(decades, 0, -1)]
-        self.item.getAxis("left").setTicks([ticks])
+        self._set_ticks("left", [ticks])
         return logs + decades
+
+    def _set_ticks(self, side: str, ticks: object) -> None:
+        if ticks != self._ticks.get(side):  # or the axis would be drawn afresh
+            self._ticks[side] = ticks
+            self.item.getAxis(side).setTicks(ticks)

@@ -70,9 +70,7 @@ class Timeline(ToolStrip):
     def set_caption(self, text: str) -> None:
         self.caption.setText(text)
         # Only ever wider, or the slider would shift under the pointer.
-        self.caption.setMinimumWidth(
-            max(self.caption.minimumWidth(), self.caption.sizeHint().width())
-        )
+        self.caption.setFixedSize(self.caption.sizeHint().expandedTo(self.caption.minimumSize()))
 
     def go(self, position: int) -> None:
         self.pause()

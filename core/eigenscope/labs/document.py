@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from functools import cache, cached_property
 from typing import Any
 
 from eigenscope.labs import get_lab
@@ -28,19 +29,19 @@ class Document:
     params: Mapping[str, Params] = field(default_factory=dict)  # by lab
     pins: tuple[Pin, ...] = ()
 
-    @property
+    @cached_property
     def setup(self) -> Setup[Any]:
         return self.setup_of(self.lab)
 
     def setup_of(self, name: str) -> Setup[Any]:
         lab = get_lab(name)
         input = self.inputs.get(lab.family, lab.sample().input)
-        params = self.params.get(name) or lab.params().changed(_set_by_sample(name, input))
+        params = self.params.get(name) or _start_params(name, input.sample)
         return Setup(name, input, params)
 
     def start_params(self) -> Params:
         """What the current input opens with."""
-        return get_lab(self.lab).params().changed(_set_by_sample(self.lab, self.setup.input))
+        return _start_params(self.lab, self.setup.input.sample)
 
     def in_lab(self, name: str) -> "Document":
         """Turn to another lab. One of the same family goes on with the input on screen."""
@@ -68,12 +69,17 @@ class Document:
 
     def _carried_over(self, name: str, input: Input) -> Params:
         old = self.setup_of(name)
-        tied = _set_by_sample(name, old.input)
+        tied = _set_by_sample(name, old.input.sample)
         declared = specs(type(old.params)).values()
         reset = {spec.name: spec.default for spec in declared if spec.auto or spec.name in tied}
-        params: Params = old.params.changed({**reset, **_set_by_sample(name, input)})
+        params: Params = old.params.changed({**reset, **_set_by_sample(name, input.sample)})
         return params
 
 
-def _set_by_sample(lab: str, input: Input) -> Mapping[str, Any]:
-    return next((s.params for s in get_lab(lab).samples if s.name == input.sample), {})
+@cache
+def _start_params(lab: str, sample: str | None) -> Params:
+    return get_lab(lab).params().changed(_set_by_sample(lab, sample))
+
+
+def _set_by_sample(lab: str, sample: str | None) -> Mapping[str, Any]:
+    return next((s.params for s in get_lab(lab).samples if s.name == sample), {})

@@ -5,8 +5,7 @@ Controls, command-line flags, validation, project files, sweeps and scripts all 
 
 import math
 from collections.abc import Mapping
-from dataclasses import Field, dataclass, field, fields, replace
-from functools import cache
+from dataclasses import dataclass, field, fields, replace
 from numbers import Real
 from typing import Any, Literal, Self, TypedDict, Unpack
 
@@ -110,14 +109,14 @@ class Params:
         return {name: getattr(self, name) for name in specs(type(self))}
 
 
+_specs: dict[type[Params], dict[str, Spec]] = {}
+
+
 def specs(params: type[Params]) -> dict[str, Spec]:
     """A parameter class's declarations by name, in order."""
-    return _named_specs(fields(params))
-
-
-@cache
-def _named_specs(declared: tuple[Field[Any], ...]) -> dict[str, Spec]:
-    return {each.name: replace(each.metadata["spec"], name=each.name) for each in declared}
+    if params not in _specs:
+        _specs[params] = {f.name: replace(f.metadata["spec"], name=f.name) for f in fields(params)}
+    return _specs[params]
 
 
 class Placement(TypedDict, total=False):

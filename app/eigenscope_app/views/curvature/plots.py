@@ -111,8 +111,8 @@ class Histogram(_BrushPlot):
         self.set_labels(
             f"{scale.title} ({scale.unit})" if scale.unit else scale.title, tr("Points (%)")
         )
-        top = 1.15 * np.max(shares) or 1.0
-        self.box.setRange(xRange=(edges[0], edges[-1]), yRange=(0, top), padding=0)
+        self.box.setXRange(edges[0], edges[-1], padding=0)
+        self.rise_to(np.max(shares) or 1.0)
 
 
 class Plane(_BrushPlot):

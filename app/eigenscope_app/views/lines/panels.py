@@ -65,7 +65,7 @@ class Residuals(Plot):
         self.set_legend(
             [Swatch(tr("Threshold: drag it"), theme().text, "line")] * (threshold < math.inf)
         )
-        self.box.setYRange(0, 1.05 * max(counts.max(), 1), padding=0)
+        self.rise_to(max(counts.max(), 1))
         if not self.marker.moving:  # or the axis would slide away under the pointer
             self._frame()
             if threshold < math.inf:
