@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from PySide6.QtCore import QCoreApplication, QEvent, QMarginsF, QPoint, QRect, QSize, QSizeF
-from PySide6.QtGui import QColor, QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter
+from PySide6.QtGui import QColor, QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter, QPen
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QGraphicsView, QWidget
 
@@ -82,7 +82,7 @@ def _paint(widget: QWidget, device: QPaintDevice, size: QSize) -> bool:
         try:
             painter.fillRect(QRect(QPoint(), size), QColor(theme().canvas))
             painter.scale(scale, scale)
-            with _exporting(widget, painter):
+            with _exporting(widget, painter, scale):
                 widget.render(painter, QPoint(), renderFlags=QWidget.RenderFlag.DrawChildren)
         finally:
             finished = painter.end()
@@ -113,14 +113,21 @@ def _without_controls(widget: QWidget) -> Iterator[None]:
 
 
 @contextmanager
-def _exporting(widget: QWidget, painter: QPainter) -> Iterator[None]:
+def _exporting(widget: QWidget, painter: QPainter, scale: float) -> Iterator[None]:
     """Have pyqtgraph draw shapes and text, not the sprites that it caches for the screen."""
     scenes = [view.scene() for view in widget.findChildren(QGraphicsView)]
     items = [item for scene in scenes for item in scene.items() if hasattr(item, "setExportMode")]
+    pens = {item: item.opts["pen"] for item in items if getattr(item, "opts", {}).get("pen")}
     for item in items:
         item.setExportMode(True, {"antialias": True, "painter": painter})
+    for item, pen in pens.items():  # their widths are in pixels, whatever the magnification
+        wider = QPen(pen)
+        wider.setWidthF(pen.widthF() * scale)
+        item.setPen(wider)
     try:
         yield
     finally:
         for item in items:
             item.setExportMode(False)
+        for item, pen in pens.items():
+            item.setPen(pen)

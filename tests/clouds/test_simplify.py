@@ -177,7 +177,7 @@ def test_threads_do_not_matter(method, set_threads):
 def test_scores_are_energies_in_the_components_that_pass():
     rng = np.random.default_rng(0)
     vectors, labels = rng.normal(size=(4, 200)) * [[3], [1], [0.1], [0.01]], np.arange(200) % 2
-    scores, spectrum = curvature_pca._energies(vectors, labels, 2, 0.5)
+    scores, spectrum = curvature_pca._energies(vectors.T.copy(), labels, np.arange(200), 2, 0.5)
     centred = vectors[:, ::2] - vectors[:, ::2].mean(axis=1, keepdims=True)
     _, singular, rows = np.linalg.svd(centred, full_matrices=False)
     assert spectrum[0] == pytest.approx(singular**2 / 100)

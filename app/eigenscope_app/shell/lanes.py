@@ -14,6 +14,8 @@ from eigenscope.tasks import Cancelled, Task
 # How long an outdated job may run on. In a drag, cancelling every job would show no picture at all.
 _DRAG_PATIENCE = 1.0
 _PATIENCE = 0.05
+# In a drag, a job rests after its preview: drawing that needs the cores, and a move is likely next.
+_DWELL = 0.15
 _PROGRESS_SECONDS = 0.05
 
 
@@ -84,7 +86,7 @@ class Lane(QObject):
             job.started = time.monotonic()
             job.task.on_progress = partial(self._note_progress, job)
             if job.previewed is not None:
-                job.task.on_preview = lambda value: self._post(self._preview, job, value)
+                job.task.on_preview = partial(self._offer_preview, job)
             self._thread.submit(self._run, job)
         self.changed.emit()
 
@@ -104,6 +106,12 @@ class Lane(QObject):
         if time.monotonic() - job.reported > _PROGRESS_SECONDS or fraction is None:
             job.reported = time.monotonic()
             self._post(self.changed.emit)
+
+    def _offer_preview(self, job: Job, value: Any) -> None:
+        self._post(self._preview, job, value)
+        resume = time.monotonic() + _DWELL
+        while job.task.dragging and not job.task.cancelled and time.monotonic() < resume:
+            time.sleep(0.001)
 
     def _preview(self, job: Job, value: Any) -> None:
         if not job.task.cancelled and job.previewed is not None:

@@ -9,7 +9,7 @@ from eigenscope_app.shell.workspace import Workspace
 from eigenscope_app.widgets.naming import named
 from eigenscope_app.widgets.toolstrip import plain_label
 
-_QUIET_MILLISECONDS = 80  # a shorter job would only flicker
+_QUIET_MILLISECONDS = 50  # a shorter job would only flicker
 
 
 class StatusBar(QStatusBar):

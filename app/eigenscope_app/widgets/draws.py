@@ -9,6 +9,7 @@ from eigenscope.arrays import Floats, Indices
 from eigenscope.consensus.fit import Trace
 from eigenscope.text import tr
 from eigenscope_app.theme import theme
+from eigenscope_app.widgets.dots import Dots
 from eigenscope_app.widgets.legend import Swatch
 from eigenscope_app.widgets.plot import Plot, pen
 from eigenscope_app.widgets.timeline import Timeline
@@ -27,8 +28,10 @@ class DrawPlot(Plot):
         self.good = self.add_points(theme().inlier, 5, z=1)
         self.current = self.add_points(theme().highlight, 13, alpha=0, z=3)
         self.current.setPen(pen(theme().highlight, 2))
+        self._draws: dict[Dots, Indices] = {}
         for dots in self.poor, self.good:
-            dots.sigClicked.connect(lambda _, spots, *__: timeline.go(int(spots[0].data())))
+            dots.clickable = True
+            dots.clicked.connect(lambda at, dots=dots: timeline.go(int(self._draws[dots][at])))
         self.box.disableAutoRange()
 
     def scatter(self, trace: Trace[Any], place: Callable[[Indices], Floats]) -> Indices:
@@ -37,8 +40,9 @@ class DrawPlot(Plot):
         draws = np.arange(0, min(position + 1, len(trace)), 1 + len(trace) // _MOST_DRAWS_SHOWN)
         draws = draws[~np.isnan(trace.vectors[draws, 0])]
         good = trace.counts[draws] >= _NEAR_BEST * trace.counts.max()
-        for dots, own in (self.poor, draws[~good]), (self.good, draws[good]):
-            dots.setData(*place(own), data=own)
+        self._draws = {self.poor: draws[~good], self.good: draws[good]}
+        for dots, own in self._draws.items():
+            dots.setData(*place(own))
         self.current.setData(*place(draws[:0] if position >= len(trace) else np.array([position])))
         return draws
 

@@ -11,6 +11,7 @@ from PySide6.QtGui import QBrush, QColor, QPen
 from PySide6.QtWidgets import QSizePolicy, QVBoxLayout, QWidget
 
 from eigenscope_app.theme import theme
+from eigenscope_app.widgets.dots import Dots
 from eigenscope_app.widgets.legend import Legend, Swatch
 from eigenscope_app.widgets.toolstrip import plain_label
 
@@ -130,7 +131,6 @@ class Plot(QWidget):
 
     def add_points(
         self, color: str, size: float = 7, symbol: str = "o", alpha: float = 0.9, z: float = 0
-    ) -> Any:
-        """An empty `ScatterPlotItem`; fill it with `setData(x, y)`."""
-        style = {"size": size * theme().scale, "symbol": symbol, "brush": brush(color, alpha)}
-        return self.add(pg.ScatterPlotItem(pen=None, **style), z)
+    ) -> Dots:
+        """Empty; fill it with `setData(x, y)`."""
+        return self.add(Dots(brush(color, alpha), size * theme().scale, symbol), z)

@@ -145,7 +145,7 @@ class PointPlot(Plot):
             dots.setVisible(index < len(colors))
             if index < len(colors):
                 x, y = xy[present & (labels == index)].T
-                dots.opts.update(size=size, brush=brush(colors[index], 0.85))
+                dots.set_style(brush(colors[index], 0.85), size)
                 dots.setData(x, y)
 
     def _show_density(self, picture: Array, corners: Floats) -> None:

@@ -6,7 +6,6 @@ eigenvalue passes a threshold. Each pass drops the lower-scoring half and starts
 """
 
 from dataclasses import dataclass
-from itertools import combinations_with_replacement
 
 import numpy as np
 
@@ -14,6 +13,7 @@ from eigenscope import tasks
 from eigenscope.arrays import Array, Floats, Indices, as_choice, as_count, as_positive
 from eigenscope.clouds.curvature import Curvature
 from eigenscope.clouds.voxels import grid_of
+from eigenscope.kernels import kernel
 from eigenscope.text import tr
 
 FEATURES = ("all", "gaussian")
@@ -54,57 +54,100 @@ def rank_by_curvature(
     labels, count = grid_of(points, min(wanted, len(points)))
     vectors = _standardised(curvature, as_choice(features, "features", FEATURES))
     order = np.random.default_rng(as_count(seed, "seed", 0)).permutation(len(points))
-    lefts = [len(points)]
-    spectrum = _energies(vectors, labels, count, threshold)[1]
+    lefts, scores = [len(points)], np.empty(len(points))
+    spectrum = np.zeros((count, vectors.shape[1]))
     while lefts[-1] > 1:
         tasks.progress(tr("Ranking points"), 1 - lefts[-1] / len(points))
         alive = order[: lefts[-1]]
-        scores, _ = _energies(vectors[:, alive], labels[alive], count, threshold)
-        alive[:] = alive[np.argsort(-scores, kind="stable")]
+        rows = np.sort(alive)  # neighbours in memory are quicker to visit
+        scores[rows], eigenvalues = _energies(vectors, labels, rows, count, threshold)
+        spectrum = eigenvalues if len(lefts) == 1 else spectrum
+        alive[:] = _best_first(alive, scores[alive])
         if floor:
-            places = np.minimum(_places_in_cell(labels[alive]), floor)
-            alive[:] = alive[np.argsort(places, kind="stable")]
+            places = np.empty(len(alive), np.int64)
+            _places_in_cell(labels, alive, np.zeros(count, np.int64), places)
+            alive[:] = _best_first(alive, -np.minimum(places, floor))
         lefts.append((lefts[-1] + 1) // 2)
     return CurvatureOrder(order, tuple(lefts[1:]), spectrum)
 
 
+def _best_first(rows: Indices, scores: Array) -> Indices:
+    """A stable sort by falling score, as a plain sort of integers, which is several times faster.
+
+    Each holds a score's leading bits above its position.
+    """
+    bits = (scores - scores.min()).astype(np.float32).view(np.int32).astype(np.int64)
+    keys = (-bits << 32) | np.arange(len(rows))
+    keys.sort()
+    return rows[keys & 0xFFFFFFFF]
+
+
 def _standardised(curvature: Curvature, features: str) -> Floats:
-    """(features, n), with 0 where the curvature is unknown."""
+    """(n, features), with 0 where the curvature is unknown."""
     principal = np.array([curvature.k1, curvature.k2])
     known = curvature.valid
     if not known.any():
-        return np.zeros((4 if features == "all" else 1, len(known)))
+        return np.zeros((len(known), 4 if features == "all" else 1))
     # A few wild values would otherwise own the whole variance.
     limit = np.quantile(np.abs(principal[:, known]), 0.995)
     k1, k2 = principal.clip(-limit, limit)
     vectors = np.array([k1, k2, k1 * k2, (k1 + k2) / 2] if features == "all" else [k1 * k2])
-    vectors -= vectors[:, known].mean(axis=1, keepdims=True)
-    spread = vectors[:, known].std(axis=1, keepdims=True)
-    return np.nan_to_num(vectors / np.where(spread > 0, spread, 1))
+    vectors[:, ~known] = 0
+    vectors -= known * (vectors.sum(axis=1, keepdims=True) / known.sum())
+    spread = np.sqrt(np.vecdot(vectors, vectors) / known.sum())
+    return np.divide(vectors.T, np.where(spread > 0, spread, 1), order="C")
 
 
 def _energies(
-    vectors: Floats, labels: Array, cells: int, threshold: float
+    vectors: Floats, labels: Array, rows: Indices, cells: int, threshold: float
 ) -> tuple[Floats, Floats]:
-    """Each point's score, and each cell's eigenvalues."""
-    sizes = np.maximum(np.bincount(labels, minlength=cells), 1)
-    centred = [row - (np.bincount(labels, row, cells) / sizes)[labels] for row in vectors]
-    pairs = list(combinations_with_replacement(range(len(vectors)), 2))
-    covariance = np.zeros((cells, len(vectors), len(vectors)))
-    for i, j in pairs:
-        covariance[:, j, i] = np.bincount(labels, centred[i] * centred[j], cells) / sizes
-    eigenvalues, axes = np.linalg.eigh(covariance, UPLO="L")
-    projector = (axes * (eigenvalues > threshold)[:, None, :]) @ axes.mT
-    scores = np.zeros(len(labels))
-    for i, j in pairs:
-        tasks.checkpoint()
-        scores += (1 + (i != j)) * projector[labels, i, j] * centred[i] * centred[j]
+    """The score of each of `rows` among those of its cell, and each cell's eigenvalues."""
+    length = vectors.shape[1]
+    sizes, means = np.zeros(cells), np.zeros((cells, length))
+    covariance = np.zeros((cells, length, length))
+    _cell_moments(vectors, labels, rows, sizes, means, covariance)
+    eigenvalues, axes = np.zeros_like(means), np.zeros_like(covariance)
+    spread = sizes > 1
+    eigenvalues[spread], axes[spread] = np.linalg.eigh(covariance[spread], UPLO="L")
+    axes *= (eigenvalues > threshold)[:, None, :]
+    scores = np.empty(len(rows))
+    _project(vectors, labels, rows, means, axes, scores)
     return scores, eigenvalues[:, ::-1].clip(0)
 
 
-def _places_in_cell(labels: Array) -> Indices:
-    """For each point, how many before it have its label."""
-    by_cell, sizes = np.argsort(labels, kind="stable"), np.bincount(labels)
-    places = np.empty(len(labels), np.int64)
-    places[by_cell] = np.arange(len(labels)) - np.repeat(np.cumsum(sizes) - sizes, sizes)
-    return places
+@kernel
+def _cell_moments(
+    vectors: Floats, labels: Array, rows: Indices, sizes: Floats, means: Floats, covariance: Floats
+) -> None:
+    for i in rows:
+        sizes[labels[i]] += 1
+        for a in range(vectors.shape[1]):
+            means[labels[i], a] += (vectors[i, a] - means[labels[i], a]) / sizes[labels[i]]
+    for i in rows:
+        cell = labels[i]
+        for a in range(vectors.shape[1]):
+            share = (vectors[i, a] - means[cell, a]) / sizes[cell]
+            for b in range(a + 1):
+                covariance[cell, a, b] += share * (vectors[i, b] - means[cell, b])
+
+
+@kernel
+def _project(
+    vectors: Floats, labels: Array, rows: Indices, means: Floats, axes: Floats, scores: Floats
+) -> None:
+    for at in range(len(rows)):
+        i, energy = rows[at], 0.0
+        for axis in range(vectors.shape[1]):
+            along = 0.0
+            for a in range(vectors.shape[1]):
+                along += axes[labels[i], a, axis] * (vectors[i, a] - means[labels[i], a])
+            energy += along * along
+        scores[at] = energy
+
+
+@kernel
+def _places_in_cell(labels: Array, rows: Indices, counts: Indices, places: Indices) -> None:
+    """For each of `rows`, how many before it are in its cell."""
+    for at in range(len(rows)):
+        places[at] = counts[labels[rows[at]]]
+        counts[labels[rows[at]]] += 1

@@ -153,7 +153,10 @@ def test_many_points_are_a_density_until_few_are_in_sight(window):
     picture.box.setRange(xRange=(50, 60), yRange=(50, 60), padding=0)
     driver.idle()
     assert not picture.density.isVisible()
-    assert sum(len(dots.data) for dots in picture.dots) == ((xy >= 50) & (xy <= 60)).all(1).sum()
+    assert (
+        sum(len(dots.getData()[0]) for dots in picture.dots)
+        == ((xy >= 50) & (xy <= 60)).all(1).sum()
+    )
 
 
 def test_the_laser_sweep_is_drawn_as_segments(window):
@@ -163,3 +166,12 @@ def test_the_laser_sweep_is_drawn_as_segments(window):
     for fit, (_, drawn) in zip(fits, driver.view.picture.several, strict=True):
         ends = fit.model.segments(xy[fit.inliers]).reshape(-1, 2)
         assert np.array_equal(np.column_stack(drawn.getData()), ends)
+
+
+def test_a_click_on_a_draws_dot_goes_to_that_draw(window):
+    driver = window("lines")
+    plot, counts = driver.view.pages.current.plots[1], driver.result.fits[0].trace.counts
+    worst = counts.argmin()
+    at = plot.canvas.mapFromScene(plot.box.mapViewToScene(QPointF(worst + 1, counts[worst])))
+    QTest.mouseClick(plot.canvas.viewport(), LEFT, pos=at)
+    assert driver.view.timeline.position == worst

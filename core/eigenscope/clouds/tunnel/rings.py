@@ -123,7 +123,7 @@ def _iterate(
             wanted = np.maximum(wanted, np.maximum(band / 2.5, 1e-6 * radii))
             band[:] = np.minimum(wanted, np.minimum(band * 1.5, 0.12 * radii))
 
-    map_chunks(work, len(which), 64)
+    map_chunks(work, len(which), min(max(len(which) // 4, 16), 64))
     return sums, normal[:, :7, :7]
 
 

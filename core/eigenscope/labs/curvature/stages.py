@@ -19,8 +19,9 @@ from eigenscope.labs.result import Column, Figure, Listing
 from eigenscope.labs.setup import Input, Setup
 from eigenscope.text import tr
 
-PREVIEW = 40_000  # points in a preview, and in the sample that is plotted
-_WORTH_A_PREVIEW = 3 * PREVIEW
+PREVIEW = 12_000  # points in a preview
+_PLOTTED = 40_000
+_WORTH_A_PREVIEW = 2 * PREVIEW
 
 _grid = stage(scales.grid)
 
@@ -79,7 +80,7 @@ def _result(
     rows: Indices | None = None,
 ) -> CurvatureResult:
     count = len(curvature.k1)
-    sample = curvature if count <= PREVIEW else curvature.take(detail_order(count, PREVIEW))
+    sample = curvature if count <= _PLOTTED else curvature.take(detail_order(count, _PLOTTED))
     valid = curvature.valid
     known = sample.take(np.flatnonzero(sample.valid))
     radius = params.radius or _median(known.radius.copy())

@@ -16,6 +16,7 @@ from eigenscope.text import tr
 
 SHOWN = 3  # components that the pictures use
 KERNEL_COMPONENTS = 12
+SAMPLED_ROWS = 10_000
 _TRAINING_ROWS = 50_000
 _FIELD_SIDE = 48
 _CHUNK_CELLS = 1 << 15
@@ -100,6 +101,14 @@ def kernel(data: Data, linear: Model, width: float | None, seed: int) -> Model:
 @stage
 def shown_scores(data: Data, model: Model) -> Floats:
     return model.scores(data.values, SHOWN)
+
+
+@stage
+def sampled_scores(data: Data, model: Model) -> Floats:
+    """`shown_scores` for an even sample of the rows, and NaN for the rest."""
+    scores, step = np.full((len(data.values), SHOWN), np.nan), 1 + len(data.values) // SAMPLED_ROWS
+    scores[::step] = model.scores(data.values[::step], SHOWN)
+    return scores
 
 
 def first_score_field(model: Model, corners: Floats) -> Floats:

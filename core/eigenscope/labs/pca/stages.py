@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from eigenscope import tasks
 from eigenscope.arrays import Floats
 from eigenscope.errors import InputError
 from eigenscope.files.table import Table
@@ -57,12 +58,14 @@ def run(setup: Setup[PcaParams]) -> PcaResult:
     idle["seed"] = loaded and params.method == "pca"
     failure = model.training.failure if model.training else None
     figures = _figures(model, kept, angle)
+    hurried = bool(model.kernel) and tasks.dragging() and len(data.values) > models.SAMPLED_ROWS
+    scores = (models.sampled_scores if hurried else models.shown_scores)(data, model)
     return PcaResult(
         data=data,
         model=model,
         kept=kept,
-        scores=models.shown_scores(data, model),
-        plane=_plane(models.shown_scores(data, model)),
+        scores=scores,
+        plane=_plane(scores),
         linear_plane=_plane(models.shown_scores(data, linear)),
         angle=angle,
         figures=tuple(replace(each, value=None) for each in figures) if failure else figures,
@@ -70,6 +73,7 @@ def run(setup: Setup[PcaParams]) -> PcaResult:
         notes=_notes(data, linear, params, edited=bool(setup.input.edits)),
         description=describe(loaded) if loaded else Description(),
         no_model=failure,
+        preview=hurried,
         chosen=chosen,
         spans=spans,
         options={"label": (NO_LABEL, *table.labels, *table.names)},

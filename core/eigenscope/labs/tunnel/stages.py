@@ -26,7 +26,8 @@ from eigenscope.labs.tunnel import TunnelParams
 from eigenscope.labs.tunnel.result import TunnelResult, defect_listings, figures, section_listing
 from eigenscope.text import tr
 
-_PREVIEW = 150_000
+_PREVIEW = 100_000
+_PER_SECTION = 500  # points, during a drag
 
 _unroll, _usual, _floor = stage(unroll), stage(usual_lengths), stage(find_floor)
 _sections, _bulges, _intrusions = stage(cut_sections), stage(find_bulges), stage(find_intrusions)
@@ -53,7 +54,9 @@ def _result(cloud: Cloud, bore: Bore | str, params: TunnelParams, unit: str) -> 
     unrolled = _unroll(bore, floor)
     chosen = _usual(bore, unrolled)
     used = {name: getattr(params, name) or usual for name, usual in chosen.items()}
-    cut = _thinned(bore) if tasks.dragging() and len(bore.local) > 2 * _PREVIEW else bore
+    wanted = np.clip(_PER_SECTION * bore.length / used["spacing"], _PREVIEW / 5, _PREVIEW)
+    stride = 1 << int(np.log2(max(len(bore.local) / wanted, 1))) if tasks.dragging() else 1
+    cut = _thinned(bore, stride) if stride > 1 else bore
     found = Inspection(
         bore,
         _sections(cut, used["spacing"]),
@@ -92,7 +95,7 @@ def _bore(cloud: Cloud, unit: str, seed: int, reverse: bool) -> Bore | str:
         thinned = cloud.points[detail_order(len(cloud), _PREVIEW)]
         return _result(cloud, find_bore(thinned, seed, reverse), TunnelParams(), unit)
 
-    if len(cloud) > 10 * _PREVIEW:
+    if len(cloud) > 5 * _PREVIEW:
         with suppress(NoModelError):  # the whole cloud may show what the sample does not
             tasks.preview(sketch)
     try:
@@ -102,8 +105,8 @@ def _bore(cloud: Cloud, unit: str, seed: int, reverse: bool) -> Bore | str:
 
 
 @stage
-def _thinned(bore: Bore) -> Bore:
-    return replace(bore, local=bore.local[:: len(bore.local) // _PREVIEW].copy())
+def _thinned(bore: Bore, stride: int) -> Bore:
+    return replace(bore, local=bore.local[::stride].copy())
 
 
 def _notes(found: Inspection) -> tuple[Note, ...]:
