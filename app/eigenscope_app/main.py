@@ -23,6 +23,8 @@ _USAGE = """eigenscope [--lab LAB] [FILE ...]
 
 def main(arguments: Sequence[str] | None = None) -> int:
     multiprocessing.freeze_support()
+    # Idle OpenBLAS threads spin for 2^this cycles, on the cores that draw and compute.
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "16")
     arguments = sys.argv[1:] if arguments is None else arguments
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")

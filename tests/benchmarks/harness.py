@@ -48,6 +48,7 @@ def time_race(race, patience=6.0):
             timing = timings[name]
             if sum(timing.runs) > patience:
                 continue
+            _wait_for_quiet()
             start = time.perf_counter()
             value = contestant()
             seconds = time.perf_counter() - start
@@ -58,6 +59,15 @@ def time_race(race, patience=6.0):
             if round_number or (name in race.peers and seconds > patience):
                 timing.runs.append(seconds)
     return timings
+
+
+def _wait_for_quiet():
+    """BLAS and OpenMP threads spin for a while after a job, and would slow the next contestant."""
+    for _ in range(100):
+        used = time.process_time()
+        time.sleep(0.01)
+        if time.process_time() - used < 0.002:
+            return
 
 
 def duration(seconds):

@@ -48,7 +48,8 @@ def in_fresh_process(part, scales):
     needs_display = part in WINDOW and shutil.which("xvfb-run")
     display = ["xvfb-run", "-a", "-s", "-screen 0 1920x1080x24"] if needs_display else []
     command = [*display, sys.executable, __file__, part, "--here", "--scales", *map(str, scales)]
-    return subprocess.check_output(command, encoding="utf-8").strip()
+    as_launched = {"OPENBLAS_THREAD_TIMEOUT": "16"} if part == "sliders" else {}
+    return subprocess.check_output(command, encoding="utf-8", env=os.environ | as_launched).strip()
 
 
 def main():

@@ -16,6 +16,7 @@ from eigenscope.text import tr
 # its sixteen digits. Smaller ones come from an SVD.
 _WELL_SCALED = 1e-6
 _CHUNK_CELLS = 1 << 16
+_SMALL_MATRIX = 500  # woken for less, BLAS threads gain nothing and then spin on our cores
 
 
 @dataclass(frozen=True)
@@ -109,7 +110,8 @@ def eigen_axes(scatter: Array, count: int | None = None) -> tuple[Floats, Floats
     """The leading eigenvectors (rows) and eigenvalues of a scatter matrix, largest first."""
     tasks.checkpoint()
     single = scatter.dtype == np.float32
-    eigenvalues, vectors = _single_eigh(scatter, count) if single else np.linalg.eigh(scatter)
+    with single_threaded_blas() if len(scatter) <= _SMALL_MATRIX else nullcontext():
+        eigenvalues, vectors = _single_eigh(scatter, count) if single else np.linalg.eigh(scatter)
     axes = np.ascontiguousarray(vectors.T[::-1][:count], np.float64)
     return fix_signs(axes), np.maximum(eigenvalues[::-1][:count], 0.0, dtype=np.float64)
 
