@@ -29,8 +29,8 @@ def launch(lab: str | None, paths: Sequence[Path]) -> int:
     window.start(paths, force_lab=lab is not None)
     # What start-up has made stays for good, so the collector need never look at it.
     window.workspace.computed.connect(gc.freeze, Qt.ConnectionType.SingleShotConnection)
-    warm_up = WarmUp(window.workspace)
     _on_termination(app, window.abandon)
+    warm_up = WarmUp(window.workspace)
     code = app.exec()
     warm_up.stop()
     window.shut_down()

@@ -1,5 +1,6 @@
 """Filling numba's disk cache by running every lab on its sample. It imports no Qt."""
 
+import multiprocessing
 import os
 from contextlib import suppress
 from pathlib import Path
@@ -12,7 +13,10 @@ def compile_labs(stamp: Path) -> None:
     if hasattr(os, "nice"):
         os.nice(19)
     set_threads(1)
+    window = multiprocessing.parent_process()
     for lab in map(get_lab, NAMES):
+        if window and not window.is_alive():
+            return
         lab.run(lab.start())
         memo.forget()
     with suppress(OSError):

@@ -30,7 +30,7 @@ def as_real(values: ArrayLike, name: str) -> Array:
         raise InputError(
             tr("{name} must hold real numbers, not {dtype}.", name=name, dtype=array.dtype)
         )
-    if np.ma.is_masked(values):
+    if hasattr(values, "mask") and np.ma.is_masked(values):
         return np.where(np.ma.getmaskarray(np.asanyarray(values)), np.nan, array)
     return array
 

@@ -5,12 +5,14 @@ import subprocess
 import sys
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 
 from benchmarks.harness import Race, SelfTimed, race_table
-from benchmarks.large import large_input
+from benchmarks.large import SIZES, large_input
+from eigenscope.labs import get_lab
 from eigenscope_resources import SAMPLES
 
 BARE_WINDOW = """
@@ -22,7 +24,8 @@ plot.repaint()
 print(flush=True); os._exit(0)
 """
 OUR_WINDOW = """
-import os
+import gc, os
+gc.disable()  # as `main` does before it imports this
 from eigenscope_app import launch
 from eigenscope_app.main import main
 
@@ -32,10 +35,7 @@ def watch(app, abandon):
         if window.workspace.final:
             window.repaint()
             print(flush=True); os._exit(0)
-    window.workspace.computed.disconnect()  # so that no warm-up process is left behind
-    window.workspace.computed.connect(window.picture._draw)
-    window.workspace.computed.connect(window.docks.results.refresh)
-    window.workspace.computed.connect(shown)
+    window.workspace.computed.connect(shown)  # ahead of the warm-up, so that none is left behind
 
 launch._on_termination = watch
 main([])
@@ -64,17 +64,27 @@ error = pca.inverse_transform(pca.transform(blocks)) - blocks
 print(10 * np.log10(255**2 / np.mean(error**2)))
 """,
 }
+OPEN3D = """
+import sys, open3d as o3d
+cloud = o3d.io.read_point_cloud(sys.argv[1])
+cloud.translate(-cloud.get_center())
+cloud.{}
+"""
+OTHER_PEERS = {
+    "curvature": OPEN3D.format("estimate_normals(o3d.geometry.KDTreeSearchParamKNN(20))"),
+    "shapes": OPEN3D.format("segment_plane(0.01, 3, 1000, 0.999)"),
+}
 
 
 def report():
     with tempfile.TemporaryDirectory() as folder:
-        os.environ.update(XDG_CONFIG_HOME=folder, XDG_DATA_HOME=folder)
+        os.environ.update(XDG_CONFIG_HOME=folder, XDG_DATA_HOME=folder, XDG_CACHE_HOME=folder)
         yield from race_table(_races(Path(folder)))
 
 
 def _races(folder):
     bare = {"one pyqtgraph plot": lambda: _first_line(BARE_WINDOW)}
-    yield Race("Window, warm", lambda: _first_line(OUR_WINDOW), bare, 1 / 2)
+    yield Race("Window, warm", lambda: _first_line(OUR_WINDOW), bare, 1 / 2, repeats=9)
 
     def cold():
         return _first_line(OUR_WINDOW, NUMBA_CACHE_DIR=tempfile.mkdtemp(dir=folder))
@@ -97,8 +107,29 @@ def _races(folder):
             lambda lab=lab, path=path: _peak("-m", "eigenscope_app", "run", lab, path),
             {"a scikit-learn script": lambda lab=lab, path=path: _peak("-c", SKLEARN[lab], path)},
             target,
-            accuracy=lambda megabytes: f"peak {megabytes:.0f} MB",
+            _memory,
         )
+    for lab, *options in (
+        ("curvature", "--neighbors", "20"),
+        ("shapes",),
+        ("curvature",),
+        ("simplify",),
+        ("tunnel",),
+        ("faces",),
+        ("match",),
+    ):
+        path, script = large_input(lab, folder), OTHER_PEERS.get(lab)
+        yield Race(
+            f"`eigenscope run {' '.join([lab, *options])}`, {SIZES[get_lab(lab).reads]}",
+            partial(_peak, "-m", "eigenscope_app", "run", lab, path, *options),
+            {"an Open3D script": partial(_peak, "-c", script, path)} if script else {},
+            accuracy=_memory,
+            repeats=3,
+        )
+
+
+def _memory(megabytes):
+    return f"peak {megabytes:.0f} MB"
 
 
 def _first_line(script, **variables):

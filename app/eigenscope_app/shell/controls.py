@@ -54,7 +54,8 @@ class NumberControl(Control):
         self._start: Any = spec.default
         self._shown: object = None
         self.row.addWidget(plain_label(spec.label))
-        self.row.addWidget(plain_label(f"({spec.unit})" if spec.unit else "", "muted"), 1)
+        self._unit = plain_label(f"({spec.unit})" if spec.unit else "", "muted")
+        self.row.addWidget(self._unit, 1)
         self._auto = QToolButton()
         self._auto.setCheckable(True)
         self._auto.setText(spec.auto)
@@ -78,6 +79,8 @@ class NumberControl(Control):
 
     def show_value(self, value: Any, start: Any, result: Result | None) -> None:
         name = self.spec.name
+        if result is not None and name in result.units:
+            self._unit.setText(f"({result.units[name]})")
         shown: Any = result.chosen.get(name) if value is None and result is not None else value
         span = self._span if result is None else slider_span(self.spec, result)
         state = (value, start, shown, span, self.slider.isSliderDown())

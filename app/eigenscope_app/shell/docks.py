@@ -1,6 +1,6 @@
 """The docks, and where they stand by default."""
 
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QPoint, QSettings, Qt, QTimer
 from PySide6.QtWidgets import QDockWidget, QMainWindow, QWidget
 
 from eigenscope.text import tr
@@ -17,7 +17,8 @@ from eigenscope_app.shell.workspace import Workspace
 from eigenscope_app.widgets.naming import named
 
 _ROOMY_WIDTH = 1700  # pixels, from which the lesson is open at first
-_BARS_HEIGHT = 50
+_MOST_FOR_PARAMETERS = 0.68  # of the window's height
+_SPLIT_BY_HAND = "split_by_hand"
 
 
 class Docks:
@@ -44,6 +45,9 @@ class Docks:
             dock.setWidget(panel)
             dock.visibilityChanged.connect(panel.set_in_sight)
             panel.wanted.connect(lambda panel=panel: self.reveal(panel))
+        self._fit_soon = QTimer(window, singleShot=True, interval=0)
+        self._fit_soon.timeout.connect(self._fit_parameters)
+        self.parameters.rearranged.connect(self._fit_soon.start)
         corners, areas = Qt.Corner, Qt.DockWidgetArea
         window.setCorner(corners.BottomRightCorner, areas.RightDockWidgetArea)
         window.setCorner(corners.BottomLeftCorner, areas.LeftDockWidgetArea)
@@ -86,9 +90,25 @@ class Docks:
         sides = [self.all[self.parameters], self.all[self.lesson]]
         window.resizeDocks(sides, [min(width, 380), min(width, 330)], Qt.Orientation.Horizontal)
         column = [self.all[self.parameters], self.all[self.results]]
-        height = window.height() - _BARS_HEIGHT
-        upper = min(max(385, height // 2), 510)  # 510 holds the longest list of controls
-        window.resizeDocks(column, [upper, height - upper], Qt.Orientation.Vertical)
+        window.resizeDocks(column, [1, 1], Qt.Orientation.Vertical)
+        self._fit_soon.start()
+
+    def reset_all(self) -> None:
+        QSettings().remove(_SPLIT_BY_HAND)
+        self.reset()
+
+    def keep_split(self) -> None:
+        """The user has moved the line between two docks, so leave it there."""
+        QSettings().setValue(_SPLIT_BY_HAND, True)
+
+    def _fit_parameters(self) -> None:
+        """Give the Parameters dock the height of its controls, and the results the rest."""
+        dock, panel = self.all[self.parameters], self.parameters
+        if QSettings().contains(_SPLIT_BY_HAND) or dock.isFloating() or not panel.isVisible():
+            return
+        wanted = panel.column.sizeHint().height() + dock.height() - panel.height()
+        height = min(wanted, round(_MOST_FOR_PARAMETERS * self._window.height()))
+        self._window.resizeDocks([dock], [height], Qt.Orientation.Vertical)
 
     def figure_widgets(self) -> dict[str, QWidget]:
         """What the docks in sight can export as figures, by title."""

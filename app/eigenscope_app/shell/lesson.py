@@ -1,7 +1,10 @@
 """The Lesson dock. Reading a step changes nothing; going to one sets the lab up for it."""
 
+import time
+from functools import partial
 from pathlib import Path
 
+from PySide6.QtGui import QPainterPath
 from PySide6.QtWidgets import QHBoxLayout, QPushButton
 
 from eigenscope.labs.lessons import Lesson, Step, read_lesson, shipped_lesson
@@ -89,9 +92,8 @@ class LessonPanel(Panel):
         # The picture goes first: loading the typesetter would hold it up.
         if step is not self._typeset and self.workspace.outcome is not None:
             self._typeset = step
-            self.workspace.workers.start(
-                "formula", "", lambda: typeset(step.formula), self.formula.set_lines
-            )
+            work = partial(_typeset_after_painting, step.formula)
+            self.workspace.workers.start("formula", "", work, self.formula.set_lines)
 
     def _show(self, step: Step) -> None:
         lesson, position = self.lesson, self.position
@@ -112,3 +114,8 @@ class LessonPanel(Panel):
             caption.setVisible(bool(text))
         self.formula.set_lines(())
         self.formula.setAccessibleName(step.formula)
+
+
+def _typeset_after_painting(formula: str) -> list[QPainterPath]:
+    time.sleep(0.06)
+    return typeset(formula)

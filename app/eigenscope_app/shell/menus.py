@@ -128,7 +128,7 @@ class Menus:
         for number, dock in enumerate(window.docks.all.values(), 1):
             dock.toggleViewAction().setShortcut(QKeySequence(f"Alt+{number}"))
             menu.addAction(dock.toggleViewAction())
-        self._add(menu, "reset_layout", tr("Reset Layout"), window.docks.reset)
+        self._add(menu, "reset_layout", tr("Reset Layout"), window.docks.reset_all)
         menu.addSeparator()
         present = self._add(menu, "present", tr("Presentation Mode"), self._present, "F9")
         present.setCheckable(True)

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QHBoxLayout, QMenu, QToolButton
 
 from eigenscope.labs.lab import Lab
@@ -18,6 +18,8 @@ from eigenscope_app.widgets.naming import named
 
 
 class ParametersPanel(Panel):
+    rearranged = Signal()  # other controls are shown
+
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self._lab: Lab | None = None
@@ -50,7 +52,7 @@ class ParametersPanel(Panel):
         params, start = workspace.setup.params, workspace.document.start_params()
         unused = self._hints.unused if self._hints else frozenset()
         unfolded = self._more.isChecked()
-        any_folded = False
+        any_folded = rearranged = False
         for name, control in self._controls.items():
             applies = control.spec.applies(params) and name not in unused
             any_folded |= applies and control.spec.more
@@ -59,10 +61,13 @@ class ParametersPanel(Panel):
                 control.show_value(getattr(params, name), getattr(start, name), self._hints)
             if control.isHidden() == shown:
                 control.setVisible(shown)
+                rearranged = True
         self._more.setVisible(any_folded and theme().scale == 1)
         if unfolded != self._unfolded:
             self._unfolded = unfolded
             self._more.setIcon(icon("down" if unfolded else "forward"))
+        if rearranged:
+            self.rearranged.emit()
 
     def apply_theme(self) -> None:
         super().apply_theme()

@@ -1,6 +1,6 @@
 """The status bar: what is running, Cancel, and how long the last result took."""
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QFontMetrics
 from PySide6.QtWidgets import QApplication, QProgressBar, QSizePolicy, QStatusBar, QToolButton
 
@@ -29,6 +29,7 @@ class StatusBar(QStatusBar):
         self.addWidget(self.activity, 1)
         for widget in self.bar, self.cancel, self.timing:
             self.addPermanentWidget(widget)
+        self.timing.setAlignment(Qt.AlignmentFlag.AlignRight)
         self.apply_theme()
         self._set_busy(False)
         self._quiet = QTimer(self, singleShot=True, interval=_QUIET_MILLISECONDS)
@@ -72,5 +73,7 @@ class StatusBar(QStatusBar):
             self.timing.setText(tr("Preview"))
         else:
             seconds = outcome.seconds
-            taken = f"{seconds:.1f} s" if seconds >= 1 else f"{seconds * 1000:.1f} ms"
+            taken = (
+                f"{seconds:.1f} s" if seconds >= 1 else f"{seconds * 1000:.{seconds < 0.01:d}f} ms"
+            )
             self.timing.setText(tr("Computed in {time}", time=taken))

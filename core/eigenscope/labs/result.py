@@ -53,7 +53,7 @@ class Figure:
     @property
     def text(self) -> str:
         value = format_value(self.value, self.format)
-        return value if value == "–" else f"{value} {self.unit}".strip()
+        return value if value == "–" else f"{value} {self.unit}".strip().replace(" °", "°")
 
 
 @dataclass(frozen=True)
@@ -121,6 +121,7 @@ class Result:
     # What the data say about the parameters, by name:
     chosen: Mapping[str, Any] = field(default_factory=dict)  # the values that "auto" took
     spans: Mapping[str, tuple[float, float]] = field(default_factory=dict)  # sliders' ranges
+    units: Mapping[str, str] = field(default_factory=dict)  # where they are the data's own
     options: Mapping[str, Sequence[str]] = field(default_factory=dict)  # for `option` parameters
     unused: frozenset[str] = frozenset()  # those with no effect on this input
 

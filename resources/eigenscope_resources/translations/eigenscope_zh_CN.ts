@@ -2211,6 +2211,10 @@
    <translation>课程上一步</translation>
   </message>
   <message>
+   <source>Principal components</source>
+   <translation>主成分</translation>
+  </message>
+  <message>
    <source>Principal curvature k₁</source>
    <translation>主曲率 k₁</translation>
   </message>
@@ -2589,6 +2593,10 @@
   <message>
    <source>Scans and meshes</source>
    <translation>扫描和网格</translation>
+  </message>
+  <message>
+   <source>Scatter</source>
+   <translation>散点图</translation>
   </message>
   <message>
    <source>Scatter along each component</source>

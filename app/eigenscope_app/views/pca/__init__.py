@@ -23,7 +23,7 @@ class PcaView(View[PcaResult]):
         super().__init__(host)
         self.pages = Pages(
             {
-                "points": (tr("Points"), lambda: Page(host, PlanePlot(host))),
+                "points": (tr("Scatter"), lambda: Page(host, PlanePlot(host))),
                 "scores": (tr("Scores"), lambda: Page(host, Biplot(host))),
                 "space": (tr("Scores in 3-D"), _space_page),
                 "loadings": (tr("Loadings"), LoadingsPage),

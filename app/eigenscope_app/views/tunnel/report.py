@@ -69,7 +69,7 @@ def _pictures(found: Inspection, unit: str) -> Iterator[tuple[str, QImage]]:
         chainage=format(found.sections.chainage[index], length_formats(found.bore.radius)[0]),
         unit=unit,
         factor=factor,
-        figures=section_title(found, index),
+        figures=section_title(found, index, unit),
     )
     yield title, _image(section, 600)
     for key, title in FIGURES.items():

@@ -6,7 +6,7 @@ from eigenscope.arrays import Floats
 from eigenscope.clouds.tunnel.inspection import Inspection
 from eigenscope.clouds.tunnel.rings import CENTER, Slabs, ring_radius
 from eigenscope.clouds.tunnel.unrolled import LINING_BAND
-from eigenscope.labs.result import format_value
+from eigenscope.labs.result import Figure
 from eigenscope.labs.tunnel.result import length_formats
 from eigenscope.text import tr
 from eigenscope_app.theme import theme
@@ -97,11 +97,13 @@ class SectionPlot(Plot):
             self.box.setRange(xRange=(-reach, reach), yRange=(-reach, reach), padding=0)
 
 
-def section_title(found: Inspection, index: int) -> str:
+def section_title(found: Inspection, index: int, unit: str) -> str:
     section, fine = found.sections[index], length_formats(found.bore.radius)[1]
     if not section.valid:
         return tr("Too little data in this section")
-    radius, ovality = (format_value(value, fine) for value in (section.radius, section.ovality))
+    radius, ovality = (
+        Figure("", "", value, unit, fine).text for value in (section.radius, section.ovality)
+    )
     return tr("Radius {radius}, ovality {ovality}", radius=radius, ovality=ovality)
 
 

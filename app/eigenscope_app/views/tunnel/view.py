@@ -129,7 +129,7 @@ class TunnelView(CloudLabView[TunnelResult]):
         chosen, chainage = self._factors.currentData(), float(found.sections.chainage[index])
         factor = usual_factor(found) if chosen == "auto" else int(chosen)
         self.section.show_section(found, index, factor, result.unit)
-        self.section.set_title(f"{section_title(found, index)} (×{factor})")
+        self.section.set_title(f"{section_title(found, index, result.unit)} (×{factor})")
         self.cloud.main.set_overlay("section", scene.section_ring(found, index))
         coarse = length_formats(found.bore.radius)[0]
         widest = f"{found.bore.length:{coarse}} {result.unit} "

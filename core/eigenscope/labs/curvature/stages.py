@@ -108,6 +108,7 @@ def _result(
         description=describe(cloud),
         preview=rows is not None,
         chosen=_chosen(cloud, params, radius if rows is None or params.radius else None),
+        units={"radius": unit},
         spans=_spans(cloud, params),
         unused=frozenset({"neighbors"} if params.radius else ()),
     )

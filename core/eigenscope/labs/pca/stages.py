@@ -132,7 +132,7 @@ def _listing(model: Model) -> Listing:
     shares = 100 * model.shares[:_LISTED]
     cells = np.column_stack([np.sqrt(model.variances[:_LISTED]), shares, shares.cumsum()])
     rows = [(component_name(index), *row) for index, row in enumerate(cells.tolist())]
-    return Listing("components", tr("Components"), columns, rows)
+    return Listing("components", tr("Principal components"), columns, rows)
 
 
 def _notes(data: Data, linear: Model, params: PcaParams, edited: bool) -> tuple[Note, ...]:

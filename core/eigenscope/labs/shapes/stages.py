@@ -114,5 +114,6 @@ def _result(
         description=describe(cloud),
         preview=preview,
         chosen={"threshold": usual} if usual else {},
+        units={"threshold": unit},
         spans={"threshold": (extent / 1e4, extent / 10)} if extent else {},
     )

@@ -180,6 +180,7 @@ def _result(
         description=describe(cloud),
         preview=len(error) < len(cloud),
         chosen=values,
+        units={"tolerance": unit},
         spans={"tolerance": (usual / 10, usual * 30)},
         unused=frozenset(() if setup.params.tolerance is None else {"keep"}),
     )

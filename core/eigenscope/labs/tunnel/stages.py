@@ -78,6 +78,7 @@ def _result(cloud: Cloud, bore: Bore | str, params: TunnelParams, unit: str) -> 
         description=description,
         preview=cut is not bore or len(bore.distances) < len(cloud),
         chosen=chosen,
+        units=dict.fromkeys(chosen, unit),
         spans={
             "spacing": (finest, max(min(length, 10 * chosen["spacing"]), 2 * finest)),
             "design_radius": (0.97 * radius, 1.03 * radius),
