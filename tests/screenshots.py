@@ -16,6 +16,7 @@ from eigenscope.labs import NAMES
 
 FOLDER = Path(__file__).parents[1] / "docs" / "images"
 ARROW = np.array([(0, 0), (0, 19), (5, 15), (8, 22), (11, 21), (8, 14), (14, 14)])
+SAMPLES = {"curvature": "building", "simplify": "building"}
 FRAME_MILLISECONDS, PAUSE_MILLISECONDS = 90, 800
 
 
@@ -51,7 +52,10 @@ def film_a_point(driver):
 
 
 def film_a_slider(driver, lab, name, shares):
-    slider = driver.trigger(f"lab.{lab}").find(name, QSlider)
+    driver.trigger(f"lab.{lab}")
+    if lab in SAMPLES:
+        driver.choose("sample", SAMPLES[lab])
+    slider = driver.find(name, QSlider)
     points: list[QPoint] = [driver.slider_point(slider, share) for share in shares]
     return film(driver, slider, points)
 
@@ -76,7 +80,7 @@ def main():
     FOLDER.mkdir(exist_ok=True)
     with Display(size=(1920, 1080), color_depth=24), application(theme="light"):
         for lab in NAMES:
-            driver = Driver(lab).idle()
+            driver = Driver(lab, sample=SAMPLES.get(lab)).idle()
             driver.trigger("recompute")  # so that the time shown is not that of loading
             grab(driver).quantize(dither=Image.Dither.NONE).save(FOLDER / f"{lab}.png")
             driver.close()

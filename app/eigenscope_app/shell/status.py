@@ -73,7 +73,5 @@ class StatusBar(QStatusBar):
             self.timing.setText(tr("Preview"))
         else:
             seconds = outcome.seconds
-            taken = (
-                f"{seconds:.1f} s" if seconds >= 1 else f"{seconds * 1000:.{seconds < 0.01:d}f} ms"
-            )
+            taken = f"{seconds:.1f} s" if seconds >= 0.999 else f"{seconds * 1000:.3g} ms"
             self.timing.setText(tr("Computed in {time}", time=taken))
