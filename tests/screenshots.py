@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QSlider
 from pyvirtualdisplay import Display
 
 from driver import LEFT, Driver, application
-from eigenscope.labs import NAMES
+from eigenscope.labs import NAMES, memo
 
 FOLDER = Path(__file__).parents[1] / "docs" / "images"
 ARROW = np.array([(0, 0), (0, 19), (5, 15), (8, 22), (11, 21), (8, 14), (14, 14)])
@@ -42,8 +42,8 @@ def film(driver, widget, points):
 
 
 def film_a_point(driver):
-    driver.choose("sample", "classic-0").click("more").type("points", 16).click("more")
-    driver.type("noise", 8).type("threshold", 10)
+    driver.choose("sample", "classic-0").workspace.set_params(points=16, noise=8, threshold=10)
+    driver.idle()
     plot, xy = driver.view.picture, driver.result.points.xy
     start = xy[xy[:, 0].argmax()]
     places = (QPointF(*at) for at in np.linspace(start, (start[0], xy[:, 1].min()), 18))
@@ -69,7 +69,7 @@ def save_animation(driver):
     frames, durations = [], []
     for scene in scenes:
         # One palette to a scene, so that only what moves is stored.
-        palette = Image.fromarray(np.vstack(scene[:: len(scene) - 1])).quantize(255)
+        palette = Image.fromarray(np.vstack(scene[:: len(scene) - 1])).quantize(255, kmeans=1000)
         frames += [frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in scene]
         each = FRAME_MILLISECONDS * len(scenes[0]) // len(scene)
         durations += [*itertools.repeat(each, len(scene) - 1), PAUSE_MILLISECONDS]
@@ -81,8 +81,9 @@ def main():
     with Display(size=(1920, 1080), color_depth=24), application(theme="light"):
         for lab in NAMES:
             driver = Driver(lab, sample=SAMPLES.get(lab)).idle()
-            driver.trigger("recompute")  # so that the time shown is not that of loading
-            grab(driver).quantize(dither=Image.Dither.NONE).save(FOLDER / f"{lab}.png")
+            memo.forget()
+            driver.trigger("recompute")  # so that the time shown is not that of loading kernels
+            grab(driver).save(FOLDER / f"{lab}.png", optimize=True)
             driver.close()
         driver = Driver().idle()
         save_animation(driver)

@@ -108,7 +108,9 @@ class Docks:
             return
         wanted = panel.column.sizeHint().height() + dock.height() - panel.height()
         height = min(wanted, round(_MOST_FOR_PARAMETERS * self._window.height()))
-        self._window.resizeDocks([dock], [height], Qt.Orientation.Vertical)
+        below = self.all[self.results]
+        heights = [height, max(1, dock.height() + below.height() - height)]
+        self._window.resizeDocks([dock, below], heights, Qt.Orientation.Vertical)
 
     def figure_widgets(self) -> dict[str, QWidget]:
         """What the docks in sight can export as figures, by title."""
