@@ -16,6 +16,8 @@ Indices = NDArray[np.int64]
 Mask = NDArray[np.bool_]
 Array = NDArray[Any]
 
+LARGEST = 1e100  # beyond it, sums of squares and cubes overflow
+
 
 def as_real(values: ArrayLike, name: str) -> Array:
     """`values` as an array of its own real dtype. Masked entries become NaN."""
@@ -104,3 +106,14 @@ def as_choice(value: object, name: str, choices: tuple[str, ...]) -> str:
             value=value,
         )
     )
+
+
+def as_pixels(image: ArrayLike, name: str, channels: tuple[int, ...]) -> Array:
+    """`image` in its own real dtype: (h, w), or (h, w, c) with c among `channels`."""
+    pixels = as_real(image, name)
+    allowed = [(), *((count,) for count in channels)]
+    if pixels.ndim < 2 or pixels.shape[2:] not in allowed or not pixels.size:
+        raise InputError(
+            tr("An image must have shape (h, w) or (h, w, 3), not {shape}.", shape=pixels.shape)
+        )
+    return pixels

@@ -1,5 +1,7 @@
 import csv
 import struct
+import subprocess
+import sys
 import zlib
 
 import numpy as np
@@ -94,3 +96,10 @@ def test_too_many_pixels_are_refused(tmp_path):
     (tmp_path / "a.pgm").write_bytes(b"P5 90000 90000 255 ")
     with pytest.raises(es.InputError, match="megapixels"):
         es.read_image(tmp_path / "a.pgm")
+
+
+def test_a_hundred_megapixels_are_read_without_a_warning(tmp_path):
+    Image.new("1", (10_000, 10_000)).save(tmp_path / "a.pbm")
+    script = "import eigenscope as es; assert es.read_image('a.pbm').size == 10**8"
+    done = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, capture_output=True)
+    assert (done.returncode, done.stderr) == (0, b"")

@@ -108,7 +108,7 @@ def test_a_true_homography_may_come_first_and_needs_two_photos():
 def test_twenty_dimensions_match_nearly_as_well_as_all():
     setup = LAB.start("box")
     table = LAB.study("published_comparison", setup).listings[0].by_column()
-    assert {name.split()[0] for name in table["change"]} == {"Light", "Rotation", "Scale"}
+    assert {name.split()[0] for name in table["change"]} == {"Lighting", "Rotation", "Scale"}
     assert np.mean(table["correct_20"]) > np.mean(table["correct_128"]) - 4 > 90
     assert sum(table["matches_20"]) == pytest.approx(sum(table["matches_128"]), rel=0.1)
     assert table["matches_20"] != table["matches_128"]

@@ -178,3 +178,8 @@ def test_a_shrunken_window_is_the_average_or_a_sample_of_the_picture(camera, shr
     assert_allclose(
         result.coded.rebuild(*blocks, shrink, False)[..., 0], window[::shrink, ::shrink]
     )
+
+
+def test_values_whose_squares_overflow_are_refused():
+    with pytest.raises(es.InputError, match="at most"):
+        es.compress_image(np.eye(16) * -1e200)

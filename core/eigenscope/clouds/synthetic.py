@@ -50,8 +50,6 @@ class Tunnel:
     chainage: Floats  # distance along the centreline
     angle: Floats  # radians from the right-hand wall, through the crown at π/2
     alignment: Alignment
-    bulge_chainage: float
-    bulge_angle: float
 
 
 @dataclass(frozen=True)
@@ -124,7 +122,7 @@ def tunnel(
     xyz = alignment.place(chainage, right, up)
     xyz += rng.normal(0, noise, xyz.shape)
     angle = np.arctan2(up, right)
-    return Tunnel(xyz, part[order], chainage, angle, alignment, _BULGE_PLACE * length, _BULGE_ANGLE)
+    return Tunnel(xyz, part[order], chainage, angle, alignment)
 
 
 def torus(

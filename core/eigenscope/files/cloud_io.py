@@ -12,7 +12,7 @@ from eigenscope.files import meshes, pcd, ply, scans, text_cloud, vtk_files
 from eigenscope.files.atomic import atomic_write
 from eigenscope.files.cloud import Cloud
 from eigenscope.files.columns import Columns
-from eigenscope.files.kinds import WRITABLE_CLOUD_SUFFIXES, PathLike
+from eigenscope.files.kinds import WRITABLE_CLOUD_SUFFIXES, PathLike, writable_suffix
 from eigenscope.files.reading import reading
 from eigenscope.text import tr
 
@@ -96,15 +96,7 @@ def write_cloud(path: PathLike, cloud: Cloud | ArrayLike) -> None:
 
     Coordinates read back exactly, or from LAS within 0.1 mm. A failure leaves the old file whole.
     """
-    suffix = Path(path).suffix.lower()
-    if suffix not in WRITABLE_CLOUD_SUFFIXES:
-        raise InputError(
-            tr(
-                "Cannot write {file}: the name must end in one of {suffixes}.",
-                file=Path(path).name,
-                suffixes=" ".join(WRITABLE_CLOUD_SUFFIXES),
-            )
-        )
+    suffix = writable_suffix(path, WRITABLE_CLOUD_SUFFIXES)
     cloud = cloud if isinstance(cloud, Cloud) else Cloud(as_rows(cloud, "points", 3))
     if suffix == ".csv":
         return text_cloud.write_csv(Path(path), cloud)

@@ -1,5 +1,6 @@
 """Photographs and scans as upright arrays of 8 or 16 bits."""
 
+import warnings
 from pathlib import Path
 from typing import Any
 
@@ -7,10 +8,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 
-from eigenscope.arrays import Array, as_real
+from eigenscope.arrays import Array, as_pixels
 from eigenscope.errors import InputError
 from eigenscope.files.atomic import atomic_write
-from eigenscope.files.kinds import IMAGE_SUFFIXES, PathLike
+from eigenscope.files.kinds import IMAGE_SUFFIXES, PathLike, writable_suffix
 from eigenscope.files.reading import reading, report, require_memory
 from eigenscope.text import tr
 
@@ -18,6 +19,9 @@ _FORMATS = ("PNG", "JPEG", "TIFF", "BMP", "WEBP", "PPM", "GIF")
 _DEEP_SUFFIXES = (".png", ".tif", ".tiff", ".pgm", ".ppm", ".pnm")
 _OPTIONS: dict[str, dict[str, Any]] = {".webp": {"lossless": True}}
 _OPTIONS |= {suffix: {"quality": 95, "subsampling": 0} for suffix in (".jpg", ".jpeg", ".jfif")}
+
+# `read_image` checks the free memory itself. A filter around each read would not be thread-safe.
+warnings.filterwarnings("ignore", category=Image.DecompressionBombWarning)
 
 
 def read_image(path: PathLike) -> Array:
@@ -116,19 +120,7 @@ def write_image(path: PathLike, array: ArrayLike) -> None:
 
     uint16 keeps its depth in PNG, TIFF and PGM/PPM. Other types are rounded and clipped to 0..255.
     """
-    pixels, suffix = as_real(array, "image"), Path(path).suffix.lower()
-    if not pixels.size or pixels.shape[2:] not in ((), (3,)) or pixels.ndim < 2:
-        raise InputError(
-            tr("An image must have shape (h, w) or (h, w, 3), not {shape}.", shape=pixels.shape)
-        )
-    if suffix not in IMAGE_SUFFIXES:
-        raise InputError(
-            tr(
-                "Cannot write {file}: the name must end in one of {suffixes}.",
-                file=Path(path).name,
-                suffixes=" ".join(IMAGE_SUFFIXES),
-            )
-        )
+    pixels, suffix = as_pixels(array, "image", (3,)), writable_suffix(path, IMAGE_SUFFIXES)
     if pixels.dtype == np.uint16 and suffix not in _DEEP_SUFFIXES:
         pixels = pixels / 257
     if pixels.dtype not in (np.uint8, np.uint16):

@@ -44,3 +44,17 @@ def kind_of(path: PathLike) -> Kind:
     if not path.exists():
         raise InputError(tr("{file} does not exist.", file=path))
     raise InputError(tr("{file} is not a type of file that Eigenscope opens.", file=path.name))
+
+
+def writable_suffix(path: PathLike, suffixes: tuple[str, ...]) -> str:
+    """The suffix of `path` in lower case, which must be one of `suffixes`."""
+    suffix = Path(path).suffix.lower()
+    if suffix not in suffixes:
+        raise InputError(
+            tr(
+                "Cannot write {file}: the name must end in one of {suffixes}.",
+                file=Path(path).name,
+                suffixes=" ".join(suffixes),
+            )
+        )
+    return suffix

@@ -17,9 +17,12 @@ from eigenscope.files import degrees
 from eigenscope.files.cloud import Cloud
 from eigenscope.files.reading import (
     bytes_left,
+    cut_header,
+    damaged_points,
     report,
     require_memory,
     require_records,
+    wrong_format,
 )
 from eigenscope.text import tr
 
@@ -57,10 +60,10 @@ def _check_counts(stream: IO[bytes], size: int) -> None:
     """Compare the header's counts with the file's size before laspy allocates by them."""
     head = stream.read(375)
     if head[:4] != b"LASF":
-        raise InputError(tr("It does not begin like a {format} file.", format="LAS"))
+        raise wrong_format("LAS")
     start, records, point_format, width, count = struct.unpack_from("<IIBHI", head.ljust(375), 96)
     if len(head) < 227 or start > size or records * 54 > start:
-        raise InputError(tr("The file ends inside its header."))
+        raise cut_header()
     end, extended = size, 0
     if head[25] >= 4:
         first, extended, count = struct.unpack_from("<QIQ", head, 235)
@@ -86,7 +89,7 @@ def _check_chunk_table(stream: IO[bytes], start: int, size: int) -> None:
         raise InputError(tr("The file is cut short inside its compressed points."))
     stream.seek(table + 4)
     if int.from_bytes(stream.read(4), "little") > table - start:
-        raise InputError(tr("The compressed points are damaged."))
+        raise damaged_points()
 
 
 def _decompressor(header: Any, stream: IO[bytes]) -> Any:
@@ -96,7 +99,7 @@ def _decompressor(header: Any, stream: IO[bytes]) -> Any:
     chunks = lazrs.read_chunk_table(stream, layout)
     too_long = sum(size for _, size in chunks) > bytes_left(stream)
     if too_long or layout.item_size() != header.point_format.size:
-        raise InputError(tr("The compressed points are damaged."))
+        raise damaged_points()
     require_records(sum(count for count, _ in chunks), header.point_count)
     if header.point_format.id in _LAYERS:
         _check_layers(stream, header.point_format, chunks)
@@ -112,7 +115,7 @@ def _check_layers(stream: IO[bytes], point_format: Any, chunks: list[tuple[int, 
     for _, size in chunks:
         stream.seek(start + point_format.size + 4)
         if size > point_format.size and np.frombuffer(stream.read(4 * layers), "<u4").sum() > size:
-            raise InputError(tr("The compressed points are damaged."))
+            raise damaged_points()
         start += size
 
 

@@ -16,6 +16,7 @@ from eigenscope.files.lines import Lines, Words
 from eigenscope.files.reading import (
     bad_line,
     bytes_left,
+    cut_header,
     open_text,
     require_memory,
     require_records,
@@ -136,7 +137,7 @@ def read_stl(path: Path) -> Cloud:
             corners = _stl_text(path)
         else:
             if len(head) < 84:
-                raise InputError(tr("The file ends inside its header."))
+                raise cut_header()
             require_records(size // _STL_FACET.itemsize, count)
             require_memory(count * 250)
             corners = np.fromfile(stream, _STL_FACET, count)["corners"].reshape(-1, 3)

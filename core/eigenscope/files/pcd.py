@@ -15,6 +15,8 @@ from eigenscope.files.lines import Lines
 from eigenscope.files.reading import (
     bad_line,
     bytes_left,
+    cut_header,
+    damaged_points,
     require_memory,
     require_records,
     unique_names,
@@ -73,7 +75,7 @@ def _read_header(lines: Lines) -> dict[str, list[str]]:
         if key not in _KEYS or not words or (counts and not "".join(words).isdecimal()):
             raise bad_line(lines.number, line)
         header[key] = words
-    raise InputError(tr("The file ends inside its header."))
+    raise cut_header()
 
 
 def _record_type(header: dict[str, list[str]]) -> np.dtype:
@@ -108,7 +110,7 @@ def _decompress(stream: IO[bytes], dtype: np.dtype, count: int) -> Iterator[dict
     require_memory(3 * size)
     data = np.empty(count * dtype.itemsize, np.uint8)
     if decompress(np.fromfile(stream, np.uint8, packed), data) != len(data):
-        raise InputError(tr("The compressed points are damaged."))
+        raise damaged_points()
     yield {
         name: np.frombuffer(data, kind, count, offset * count)
         for name, (kind, offset, *_) in (dtype.fields or {}).items()

@@ -10,11 +10,18 @@ from typing import IO, Any
 import numpy as np
 
 from eigenscope.arrays import Array
-from eigenscope.errors import InputError
 from eigenscope.files.cloud import Cloud
 from eigenscope.files.colors import portable_fields, restore_colors
 from eigenscope.files.lines import Lines, Words
-from eigenscope.files.reading import bad_line, bytes_left, report, require_records, unique_names
+from eigenscope.files.reading import (
+    bad_line,
+    bytes_left,
+    cut_header,
+    report,
+    require_records,
+    unique_names,
+    wrong_format,
+)
 from eigenscope.files.records import (
     BLOCK_LINES,
     binary_blocks,
@@ -25,7 +32,6 @@ from eigenscope.files.records import (
     triangulate,
     write_records,
 )
-from eigenscope.text import tr
 
 _NAMES = {"b": "char", "B": "uchar", "h": "short", "H": "ushort", "i": "int", "I": "uint"}
 _NAMES |= {"f": "float", "d": "double"}
@@ -87,7 +93,7 @@ def read(path: Path) -> Cloud:
 
 def _read_header(lines: Lines) -> tuple[str, list[_Element]]:
     if next(lines, "").lower() != "ply":
-        raise InputError(tr("It does not begin like a {format} file.", format="PLY"))
+        raise wrong_format("PLY")
     order = ""
     elements: list[_Element] = []
     for line in lines:
@@ -106,7 +112,7 @@ def _read_header(lines: Lines) -> tuple[str, list[_Element]]:
                 _add_property(elements[-1], " ".join(words), _CODES[kind], "")
             case [word, *_] if word in ("format", "element", "property") or "\ufffd" in word:
                 raise bad_line(lines.number, line)
-    raise InputError(tr("The file ends inside its header."))
+    raise cut_header()
 
 
 def _add_property(element: _Element, name: str, code: str, size_code: str) -> None:

@@ -80,6 +80,18 @@ def bad_line(number: int, text: str) -> InputError:
     )
 
 
+def wrong_format(name: str) -> InputError:
+    return InputError(tr("It does not begin like a {format} file.", format=name))
+
+
+def cut_header() -> InputError:
+    return InputError(tr("The file ends inside its header."))
+
+
+def damaged_points() -> InputError:
+    return InputError(tr("The compressed points are damaged."))
+
+
 def bytes_left(stream: IO[Any]) -> int:
     return os.fstat(stream.fileno()).st_size - stream.tell()
 

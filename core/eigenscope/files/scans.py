@@ -12,7 +12,14 @@ from eigenscope.arrays import Array, Floats
 from eigenscope.errors import InputError
 from eigenscope.files.cloud import Cloud
 from eigenscope.files.lines import Lines
-from eigenscope.files.reading import bad_line, open_text, report, require_memory, require_records
+from eigenscope.files.reading import (
+    bad_line,
+    open_text,
+    report,
+    require_memory,
+    require_records,
+    wrong_format,
+)
 from eigenscope.files.records import make_cloud, narrow
 from eigenscope.text import tr
 
@@ -90,7 +97,7 @@ def read_e57(path: Path) -> Cloud:
     with path.open("rb") as stream:
         head = stream.read(24)
     if head[:8] != b"ASTM-E57":
-        raise InputError(tr("It does not begin like a {format} file.", format="E57"))
+        raise wrong_format("E57")
     size, promised = path.stat().st_size, int.from_bytes(head[16:], "little")
     if size < promised:
         raise InputError(

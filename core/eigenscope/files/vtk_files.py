@@ -11,7 +11,12 @@ import numpy as np
 
 from eigenscope.errors import InputError
 from eigenscope.files.cloud import Cloud
-from eigenscope.files.reading import report, require_memory, require_records
+from eigenscope.files.reading import (
+    report,
+    require_memory,
+    require_records,
+    wrong_format,
+)
 from eigenscope.files.records import make_cloud
 from eigenscope.text import tr
 
@@ -43,7 +48,7 @@ def _check(data: bytes) -> str:
             require_records(len(data), max(int(count or 0) for count in counts))
         return "legacy"
     if b"<VTKFile" not in data[:1000]:
-        raise InputError(tr("It does not begin like a {format} file.", format="VTK"))
+        raise wrong_format("VTK")
     if b"</VTKFile>" not in data[-1000:]:
         raise InputError(tr("The file is cut short after its header."))
     require_memory(60 * max(map(int, _XML_COUNTS.findall(data)), default=0))

@@ -50,7 +50,7 @@ class PCA:
     def inverse_transform(self, scores: ArrayLike) -> Floats:
         """Rows (n, d) rebuilt from their first m ≤ k scores (n, m), in the table's own units."""
         kept = as_rows(scores, "scores")
-        _check_count(kept.shape[1], len(self.components))
+        check_count(kept.shape[1], len(self.components))
         return kept @ (self.components[: kept.shape[1]] * self.scale) + self.mean
 
 
@@ -66,15 +66,15 @@ def fit_pca(values: ArrayLike, components: int | None = None, standardize: bool 
     """
     table = as_unchecked_rows(values, "values")
     if len(table) < 2 or table.shape[1] == 0:
-        raise InputError(tr("PCA needs at least two rows and one column of numbers."))
+        raise too_small()
     count = min(table.shape) if components is None else as_count(components, "components")
     with np.errstate(over="ignore", invalid="ignore"):
         # Most tables are clean, and the covariance shows at no cost whether this one is.
-        if pca := _by_covariance(table, _check_count(count, min(table.shape)), standardize):
+        if pca := _by_covariance(table, check_count(count, min(table.shape)), standardize):
             return pca
         least_rows = 2 if components is None else max(2, count)
         rows, filled = _without_gaps(as_rows(table, "values"), least_rows)
-        count = min(rows.shape) if components is None else _check_count(count, min(rows.shape))
+        count = min(rows.shape) if components is None else check_count(count, min(rows.shape))
         pca = None if rows is table else _by_covariance(rows, count, standardize)
         pca = pca or _by_centring(rows, count, standardize)
     return replace(pca, rows_left_out=len(table) - len(rows), cells_filled=filled)
@@ -208,7 +208,7 @@ def _without_gaps(table: Floats, least_rows: int) -> tuple[Floats, int]:
     complete = present & ~missing[:, ~missing.all(axis=0)].any(axis=1)
     kept = complete if complete.sum() >= max(least_rows, present.sum() / 2) else present
     if kept.sum() < 2:
-        raise InputError(tr("PCA needs at least two rows and one column of numbers."))
+        raise too_small()
     table, missing = table[kept], missing[kept]
     first = np.nan_to_num(table[missing.argmin(axis=0), np.arange(table.shape[1])])
     means = first + np.nansum(table - first, axis=0) / np.maximum((~missing).sum(axis=0), 1)
@@ -227,9 +227,13 @@ def _standardize(centred: Floats) -> Floats:
     return size * deviation
 
 
-def _check_count(count: int, most: int) -> int:
+def check_count(count: int, most: int) -> int:
     if count > most:
         raise InputError(
             tr("These data have {most} components, not {count}.", most=most, count=count)
         )
     return count
+
+
+def too_small() -> InputError:
+    return InputError(tr("PCA needs at least two rows and one column of numbers."))

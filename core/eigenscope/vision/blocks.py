@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from eigenscope import threads
-from eigenscope.arrays import Array, as_real
+from eigenscope.arrays import LARGEST, Array, as_pixels, as_positive
 from eigenscope.blas import single_threaded_blas
 from eigenscope.errors import InputError
 from eigenscope.text import tr
@@ -19,14 +19,13 @@ _STRIP_CELLS = 1 << 19  # about what the processor's cache holds
 
 def as_image(image: ArrayLike) -> Array:
     """`image` as uint8, uint16 or float64, of shape (h, w), (h, w, 1) or (h, w, 3)."""
-    pixels = as_real(image, "image")
-    if pixels.ndim < 2 or pixels.shape[2:] not in ((), (1,), (3,)) or pixels.size == 0:
-        message = tr("An image has shape (h, w) or (h, w, 3), not {shape}.", shape=pixels.shape)
-        raise InputError(message)
+    pixels = as_pixels(image, "image", (1, 3))
     dtype: type = np.float64
     if pixels.dtype.kind == "f":
-        if not np.isfinite(pixels).all():
+        largest = max(float(pixels.max()), -float(pixels.min()))
+        if not np.isfinite(largest):
             raise InputError(tr("The image holds NaN or infinite values."))
+        as_positive(largest or 1, "image", most=LARGEST)
     elif pixels.dtype.kind == "u" and pixels.itemsize <= 2:
         dtype = np.uint8 if pixels.itemsize == 1 else np.uint16
     elif pixels.min() >= 0 and pixels.max() < 1 << 16:

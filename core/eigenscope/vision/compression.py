@@ -6,8 +6,8 @@ from functools import cached_property
 from numpy.typing import ArrayLike
 
 from eigenscope.arrays import Array, as_choice, as_count, as_positive
-from eigenscope.errors import InputError, NoModelError
-from eigenscope.text import tr
+from eigenscope.errors import NoModelError
+from eigenscope.subspace.pca import check_count
 from eigenscope.vision import quality
 from eigenscope.vision.bases import Basis, block_statistics, dct_basis, learn_blocks, pca_basis
 from eigenscope.vision.blocks import as_image, channels_of, peak_of
@@ -66,10 +66,7 @@ def compress_image(
     method = as_choice(method, "method", METHODS)
     block = as_count(block, "block")
     as_choice(block, "block", tuple(map(str, BLOCKS)))
-    components, size = as_count(components, "components"), block * block * channels_of(pixels)
-    if components > size:
-        message = tr("These data have {most} components, not {count}.", most=size, count=components)
-        raise InputError(message)
+    components = check_count(as_count(components, "components"), block**2 * channels_of(pixels))
     step = as_positive(quantization, "quantization") * peak_of(pixels) / 255 if quantization else 0
 
     if method == "pca":

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from eigenscope import tasks
-from eigenscope.arrays import Array, Floats, Floats32, Indices, as_real
+from eigenscope.arrays import Array, Floats, Floats32, Indices, as_pixels
 from eigenscope.consensus.homography import Homography
 from eigenscope.errors import InputError
 from eigenscope.text import tr
@@ -53,11 +53,7 @@ def detect(image: ArrayLike, name: str = "image") -> Features:
     >>> len(detect(np.zeros((64, 64))))
     0
     """
-    pixels = as_real(image, name)
-    if pixels.ndim < 2 or pixels.shape[2:] not in ((), (1,), (3,), (4,)) or not pixels.size:
-        raise InputError(
-            tr("An image must have shape (h, w) or (h, w, 3), not {shape}.", shape=pixels.shape)
-        )
+    pixels = as_pixels(image, name, (1, 3, 4))
     tasks.progress(tr("Finding keypoints"))
     small, to_image = shrink(_grey(pixels, name), MOST_PIXELS)
     return sift(_full_contrast(small), to_image, to_image[0, 0])

@@ -7,7 +7,6 @@ import numpy as np
 
 from eigenscope import tasks
 from eigenscope.arrays import Floats
-from eigenscope.errors import InputError
 from eigenscope.files.table import Table
 from eigenscope.labs.describe import describe
 from eigenscope.labs.inputs import load_table
@@ -20,6 +19,7 @@ from eigenscope.labs.pca.result import PcaResult, component_name
 from eigenscope.labs.point_edits import Points, edit_points
 from eigenscope.labs.result import Column, Description, Figure, Listing, Note
 from eigenscope.labs.setup import Input, Setup
+from eigenscope.subspace.pca import too_small
 from eigenscope.text import tr
 
 _LISTED = 30  # components
@@ -31,7 +31,7 @@ def load(input: Input) -> Table | None:
         return None
     table = load_table(input)
     if len(table.values) < 2:
-        raise InputError(tr("PCA needs at least two rows and one column of numbers."))
+        raise too_small()
     return table
 
 
