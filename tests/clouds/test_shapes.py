@@ -165,3 +165,22 @@ def test_bad_input_is_named(fit):
             fit(points)
     with pytest.raises(es.InputError, match="threshold"):
         fit(np.eye(30, 3), threshold=-1)
+
+
+def test_a_short_ring_of_pipe_is_no_plane_but_a_face_probed_along_a_circle_is():
+    rng = np.random.default_rng(5)
+    with pytest.raises(es.NoModelError):
+        es.fit_plane(surface("cylinder", 2000, rng, length=0.1, noise=0.01))
+    face = surface("cylinder", 2000, rng, length=0.002, noise=0)
+    assert degrees_between(es.fit_plane(face).model.normal, [0, 0, 1]) < 0.02
+
+
+def test_arcs_of_scan_lines_are_no_cylinder(data):
+    with pytest.raises(es.NoModelError):
+        es.fit_cylinder(es.read_cloud(data / "scans/room_scan1.pcd").points, seed=3)
+
+
+@pytest.mark.parametrize("kind", ["sphere", "cylinder"])
+def test_coordinates_whose_squares_overflow_are_refused(kind):
+    with pytest.raises(es.InputError, match="at most"):
+        FITS[kind](surface(kind, 300, np.random.default_rng(0)) * 1e200)

@@ -109,3 +109,17 @@ def test_the_laser_sweep_has_walls_at_right_angles():
     walls = [f.model for f in es.fit_lines(xy) if f.threshold < 0.05 and f.inliers.sum() >= 25]
     cosines = np.abs([wall.normal @ walls[0].normal for wall in walls[1:]])
     assert cosines.min() < 0.02 and np.minimum(cosines, 1 - cosines).max() < 0.02
+
+
+@pytest.mark.parametrize("count", [40, 2000])
+def test_a_tight_clump_is_no_line_and_hides_none(count):
+    rng = np.random.default_rng(count)
+    clump, scatter = rng.normal(5, 0.02, (count, 2)), rng.uniform(0, 10, (count // 2, 2))
+    with pytest.raises(es.NoModelError):
+        es.fit_line(np.vstack([clump, scatter]))
+    x = rng.uniform(0, 10, 15 + count // 5)
+    for intercept in 0, 2.5:  # past the clump, and through it
+        line = np.column_stack([x, intercept + x / 2]) + rng.normal(0, 0.02, (len(x), 2))
+        fit = es.fit_line(np.vstack([clump, line]))
+        assert (fit.model.slope, fit.model.intercept) == pytest.approx((0.5, intercept), abs=0.04)
+        assert fit.inliers[:count].mean() == pytest.approx(intercept / 2.5, abs=0.1)

@@ -5,7 +5,7 @@ import numpy as np
 from eigenscope.arrays import Floats
 
 JUDGED = 1000  # inliers; any prefix of them is a fair sample
-_FEWEST = 60
+FEWEST = 60
 _STEEPEST = 0.08  # RMS slope of the residuals. A warped wall or an oval pipe has about 0.01.
 _FIRST, _SECOND = np.triu_indices(3)
 
@@ -15,7 +15,7 @@ def bends_away(points: Floats, normals: Floats, residuals: Floats) -> bool:
 
     `points` and the model's unit `normals` there are columns (3, n).
     """
-    if len(residuals) < _FEWEST:
+    if len(residuals) < FEWEST:
         return False
     feet = points - normals * residuals
     feet -= feet.mean(axis=1, keepdims=True)

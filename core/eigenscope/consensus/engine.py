@@ -8,6 +8,7 @@ import numpy as np
 
 from eigenscope import tasks
 from eigenscope.arrays import Floats, Indices
+from eigenscope.consensus.clumps import beyond_clump
 from eigenscope.consensus.draws import draw_samples, draws_needed
 from eigenscope.consensus.evidence import noise_threshold, weigh
 from eigenscope.consensus.fit import Fit, Search, Trace
@@ -43,9 +44,21 @@ def find_model(
     fit to raise instead. `NoModelError` comes from here only if no sample gives a model at all.
     `room` is the width over which chance spreads points, if it is not that of their box.
     """
+    return _find(shape, rows, search, among, room)
+
+
+def _find(
+    shape: Shape[M],
+    rows: Floats,
+    search: Search,
+    among: Indices | None,
+    room: float | None,
+    apart: Indices | None = None,
+) -> Fit[M]:
+    """`apart` holds the rows to search once a clump has been set aside."""
     index = usable_rows(rows, shape.sample_size) if among is None else among
     automatic = search.threshold is None
-    pool = make_pool(shape, rows, index, search.seed, distinct=automatic)
+    pool = make_pool(shape, rows, index if apart is None else apart, search.seed, automatic)
     frame = pool.frame
     if room is not None:
         pool = replace(pool, rooms=np.full(2, room / frame.scale))
@@ -62,6 +75,10 @@ def find_model(
         best, drawn, trace = _draw_best(shape, pool, threshold, search)
         model, threshold = _polish(shape, best, pool, automatic, 10 if search.refit else 0)
         searched = pool
+        if automatic and apart is None:
+            rest = beyond_clump(shape, model, pool, threshold)
+            if FEWEST_TO_JUDGE <= len(rest) < pool.size:
+                return _find(shape, rows, search, among, room, rest)
 
     if search.refit and (search.textbook or pool.size < len(index)):
         support = gather_inliers(shape, model, rows, index, frame, threshold)
@@ -130,8 +147,12 @@ def _draw_best(
                 share = best.count / pool.size
                 needed = min(most, draws_needed(share, shape.sample_size, search.confidence))
     if best is None:
-        raise NoModelError(tr("The points are degenerate: no sample of them defines a model."))
+        raise degenerate()
     return best, drawn, record
+
+
+def degenerate() -> NoModelError:
+    return NoModelError(tr("The points are degenerate: no sample of them defines a model."))
 
 
 def _score(

@@ -21,6 +21,8 @@ from eigenscope.text import tr
 
 # Points in the next band out, for each inlier. Noise gives 0.003, and an even fog 1.
 _CLUTTERED = 0.35
+# Among the many lines of a scan, a few short arcs always lie on some cylinder.
+_SLIVER, _SLIVER_SHARE = 100, 0.002
 _SPARSE_DRAWS = 500  # or a quarter of those allowed: each tries fifty axes
 
 
@@ -59,6 +61,8 @@ def _vetted(
 def _is_clutter(kind: str, fit: Fit[Model], scout: Scout, search: Search) -> bool:
     """Clutter is denser than chance too, but it is not thin, or it goes on outside the band."""
     inliers = np.flatnonzero(fit.inliers)
+    if kind == "cylinder" and len(inliers) < min(_SLIVER, _SLIVER_SHARE * len(scout.rows)):
+        return True
     surface = bound(kind, fit, scout.points[inliers[:500]])
     thickness = fit.rms / (np.median(surface.size) + 1e-300)
     if thickness > (1 / 24 if kind == "plane" else 1 / 16):

@@ -11,15 +11,14 @@ from dataclasses import replace
 import numpy as np
 
 from eigenscope import tasks
-from eigenscope.arrays import Floats
+from eigenscope.arrays import LARGEST, Floats, as_positive
 from eigenscope.clouds.scout import Scout
 from eigenscope.clouds.shapes.candidates import best_candidate, doubted
 from eigenscope.clouds.shapes.facing import KINDS
 from eigenscope.clouds.shapes.surfaces import Model, Surface, assign, bound
-from eigenscope.consensus.engine import FEWEST_TO_JUDGE
+from eigenscope.consensus.engine import FEWEST_TO_JUDGE, degenerate
 from eigenscope.consensus.fit import Fit, Search
 from eigenscope.consensus.sphere import Sphere
-from eigenscope.errors import NoModelError
 from eigenscope.text import tr
 
 _RIVAL_DRAWS = 300  # enough for a shape so large that it is in the way
@@ -36,7 +35,9 @@ def shapes_in_turn(
     If there are none, the best candidate is yielded, weak and with the reason.
     """
     points, left = scout.points, np.arange(len(scout.rows))
-    room = 2 * float(np.linalg.norm(np.subtract(*np.quantile(points[:2000], [0.9, 0.1], axis=0))))
+    extents = np.subtract(*np.quantile(points[:2000], [0.9, 0.1], axis=0))
+    as_positive(extents.max() or 1, "xyz", most=LARGEST)
+    room = 2 * float(np.linalg.norm(extents))
     search = replace(search, local=True, min_inliers=math.ceil(support * len(points)))
     brief = replace(search, iterations=_RIVAL_DRAWS, confidence=0.99)
     candidates: dict[str, Fit[Model]] = {}
@@ -106,7 +107,7 @@ def _least_bad(
 ) -> tuple[Surface, Fit[Model]]:
     fits = {kind: fit for kind, fit in fits.items() if fit.inliers.any()}
     if not fits:
-        raise NoModelError(tr("The points are degenerate: no sample of them defines a model."))
+        raise degenerate()
     kind = max(fits, key=lambda kind: _merit(fits[kind], room))
     fit = fits[kind] if fits[kind].weak else doubted(fits[kind], search)
     return bound(kind, fit, points[fit.inliers]), fit
