@@ -1,6 +1,6 @@
 """Fewer points, the same shape."""
 
-from bisect import bisect_left
+import math
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Protocol
@@ -18,6 +18,7 @@ from eigenscope.errors import InputError
 from eigenscope.text import tr
 
 METHODS = ("auto", "curvature-pca", "voxel", "random")
+_GRID_SLACK = 0.03  # between grids closer in count than this, the largest error is down to luck
 
 
 class Picker(Protocol):
@@ -120,14 +121,20 @@ def share_of(surface: Surface, keep: float) -> int:
 
 
 def count_within(surface: Surface, picker: Picker, tolerance: float) -> int:
-    """A count that meets `tolerance`, where one point fewer does not."""
+    """A count that meets `tolerance`, where one point fewer does not (for voxels, 3% fewer)."""
     if isinstance(picker, Greedy):
         return picker.count_within(tolerance)
 
     def met(count: int) -> bool:
         return bool(surface_error(surface, picker.first(count))[0].max() <= tolerance)
 
-    return 1 + bisect_left(range(1, len(surface.rows)), True, key=met)
+    # Large counts cost the most to try, so halve the ratio, not the difference.
+    slack = _GRID_SLACK if isinstance(picker, Voxels) else 0
+    failed, enough = 0, len(surface.rows)
+    while enough - failed > max(1, slack * enough):
+        count = max(math.isqrt(max(failed, 1) * enough), failed + 1)
+        failed, enough = (failed, count) if met(count) else (count, enough)
+    return enough
 
 
 def select(surface: Surface, picker: Picker, count: int) -> Simplified:
