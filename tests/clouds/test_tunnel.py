@@ -155,3 +155,17 @@ def test_other_clouds_are_no_tunnel(data):
 def test_a_bad_spacing_is_named(spacing):
     with pytest.raises(es.InputError, match="spacing"):
         es.inspect_tunnel(synthetic.tunnel(2000, length=5).points, spacing)
+
+
+def test_sections_of_a_pipe_in_metres_are_a_metre_apart():
+    sections = es.inspect_tunnel(synthetic.tunnel(10_000, length=6, radius=0.5).points).sections
+    assert np.diff([each.chainage for each in sections]) == pytest.approx(1.0)
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_cloud_rounded_to_a_coarse_grid_is_refused_without_a_warning():
+    rng = np.random.default_rng(0)
+    ring = 3 * np.exp(1j * rng.uniform(0, 7, 5000))
+    points = np.column_stack([rng.uniform(0, 30, 5000), ring.real, ring.imag])
+    with pytest.raises(es.NoModelError):
+        es.inspect_tunnel(points.astype(int))

@@ -98,8 +98,10 @@ def cut_sections(bore: Bore, spacing: float) -> Sections:
 
 
 def usual_spacing(bore: Bore) -> float:
-    """A round figure: 1 for a tunnel in metres, less in a pipe or a stub, more in a sparse scan."""
+    """A round figure: 1 for a bore in metres, less in a stub, more in a sparse scan."""
     decade = 10.0 ** round(math.log10(bore.radius / 2.75))
+    if 0.1 <= decade <= 10:  # any bore that could be in metres
+        decade = 1.0
     steps = decade * np.outer(10.0 ** np.arange(-3, 4), [1, 2, 5]).ravel()
     least = bore.length * max(100 / len(bore.local), 1 / 2000)
     preferred = steps[steps <= max(min(decade, bore.length / 3.9), steps[0])][-1]

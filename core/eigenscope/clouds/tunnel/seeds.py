@@ -48,7 +48,8 @@ def _cylinders(points: Floats, seed: int, radius: float | None) -> Floats:
     columns[:3] -= origin[:, None]
     samples = draw_samples(columns[:3], 2, seed, 0, _DRAWS, True)
     models = CYLINDER.solve(columns, samples)
-    first, radii = columns[:3, samples[:, 0]].T, models[:, 6]
+    first = columns[:3, samples[:, 0]].T
+    radii = np.where(models[:, 6] > 0, models[:, 6], np.nan)  # a point drawn with its copy gives 0
     turned = np.abs(np.einsum("ki,ki->k", *columns[3:6, samples].T)) < 0.94
     agreed = np.abs(np.linalg.norm(first - models[:, :3], axis=1) / radii - 1) < 0.04
     sized = np.abs(np.log(radii / radius)) < 0.5 if radius else True
