@@ -4,14 +4,30 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from PySide6.QtCore import QCoreApplication, QEvent, QMarginsF, QPoint, QRect, QSize, QSizeF
-from PySide6.QtGui import QColor, QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter, QPen
+from PySide6.QtCore import (
+    QBuffer,
+    QCoreApplication,
+    QEvent,
+    QMarginsF,
+    QPoint,
+    QRect,
+    QSize,
+    QSizeF,
+)
+from PySide6.QtGui import (
+    QColor,
+    QImage,
+    QImageWriter,
+    QPageSize,
+    QPaintDevice,
+    QPainter,
+    QPdfWriter,
+    QPen,
+)
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QGraphicsView, QWidget
 
-from eigenscope.errors import EigenscopeError
 from eigenscope.files.atomic import atomic_write
-from eigenscope.text import tr
 from eigenscope_app.theme import theme
 
 SUFFIXES = (".png", ".svg", ".pdf")
@@ -26,31 +42,38 @@ def figure_image(widget: QWidget, size: QSize) -> QImage:
     return image
 
 
+@contextmanager
+def buffered_write(path: Path) -> Iterator[QBuffer]:
+    """For Qt's writers, which would not report a full disk if given the file itself."""
+    buffer = QBuffer()
+    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
+    with atomic_write(path) as temporary:
+        yield buffer
+        temporary.write_bytes(buffer.data().data())
+
+
 def save_figure(widget: QWidget, size: QSize, path: Path) -> None:
     """The suffix picks the format."""
-    with atomic_write(path) as temporary:
-        written = True
+    with buffered_write(path) as buffer:
         if path.suffix.lower() == ".svg":
-            svg = QSvgGenerator()
-            svg.setFileName(str(temporary))
+            svg = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)  # the default cannot clip to axes
+            svg.setOutputDevice(buffer)
             svg.setSize(size)
             svg.setViewBox(QRect(QPoint(), size))
             svg.setResolution(widget.logicalDpiX())
             svg.setTitle("Eigenscope")
-            written = _paint(widget, svg, size)
+            _paint(widget, svg, size)
         elif path.suffix.lower() == ".pdf":
-            pdf = QPdfWriter(str(temporary))
+            pdf = QPdfWriter(buffer)
             pdf.setResolution(widget.logicalDpiX())
             inches = QSizeF(size) / widget.logicalDpiX()
             pdf.setPageSize(
                 QPageSize(inches, QPageSize.Unit.Inch, "", QPageSize.SizeMatchPolicy.ExactMatch)
             )
             pdf.setPageMargins(QMarginsF())
-            written = _paint(widget, pdf, size)
+            _paint(widget, pdf, size)
         else:
-            written = figure_image(widget, size).save(str(temporary))
-        if not written:
-            raise EigenscopeError(tr("Cannot write {file}; is the disk full?", file=path))
+            QImageWriter(buffer, b"png").write(figure_image(widget, size))
 
 
 def settle_layout(widget: QWidget) -> None:
@@ -69,7 +92,7 @@ def tell_children(widget: QWidget, method: str) -> None:
             call()
 
 
-def _paint(widget: QWidget, device: QPaintDevice, size: QSize) -> bool:
+def _paint(widget: QWidget, device: QPaintDevice, size: QSize) -> None:
     with _without_controls(widget):
         least = widget.minimumSizeHint().expandedTo(QSize(1, 1))
         scale = max(1.0, size.width() / max(_LAID_OUT_WIDTH, widget.width()))
@@ -78,15 +101,11 @@ def _paint(widget: QWidget, device: QPaintDevice, size: QSize) -> bool:
         settle_layout(widget)
         if scale == widget.devicePixelRatioF():  # or a large cloud would be drawn thinned
             tell_children(widget, "settle")
-        painter = QPainter(device)
-        try:
+        with QPainter(device) as painter:
             painter.fillRect(QRect(QPoint(), size), QColor(theme().canvas))
             painter.scale(scale, scale)
             with _exporting(widget, painter, scale):
                 widget.render(painter, QPoint(), renderFlags=QWidget.RenderFlag.DrawChildren)
-        finally:
-            finished = painter.end()
-    return finished
 
 
 @contextmanager

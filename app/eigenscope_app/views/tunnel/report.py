@@ -5,19 +5,17 @@ from contextlib import contextmanager
 from html import escape
 from pathlib import Path
 
-from PySide6.QtCore import QMarginsF, QRectF, QSize, QSizeF, Qt, QUrl
+from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSize, QSizeF, Qt, QUrl
 from PySide6.QtGui import QImage, QPageLayout, QPageSize, QPainter, QPdfWriter, QTextDocument
 
 from eigenscope.clouds.tunnel.inspection import Inspection
-from eigenscope.errors import EigenscopeError
-from eigenscope.files.atomic import atomic_write
 from eigenscope.labs.params import specs
 from eigenscope.labs.result import Listing, format_value
 from eigenscope.labs.setup import Input
 from eigenscope.labs.tunnel import LAB
 from eigenscope.labs.tunnel.result import TunnelResult, length_formats
 from eigenscope.text import tr
-from eigenscope_app.figures import figure_image
+from eigenscope_app.figures import buffered_write, figure_image
 from eigenscope_app.theme import set_theme, theme
 from eigenscope_app.views.tunnel.along import FIGURES, AlongPlot, FigurePlot, MapPlot
 from eigenscope_app.views.tunnel.section import SectionPlot, section_title, usual_factor
@@ -43,9 +41,8 @@ def write_report(result: TunnelResult, found: Inspection, input: Input, path: Pa
             picture = f'<img src="i{number}" width="{_WIDTH}" height="{height}">'
             parts += _heading(title, new_page=number == 2), f"<div>{picture}</div>"
     document.setHtml("".join(parts + [_table(listing) for listing in result.listings]))
-    with atomic_write(path) as temporary:
-        if not _print(document, temporary, name):
-            raise EigenscopeError(tr("Cannot write {file}; is the disk full?", file=path))
+    with buffered_write(path) as buffer:
+        _print(document, buffer, name)
 
 
 @contextmanager
@@ -130,8 +127,8 @@ def _table(listing: Listing) -> str:
     return f'{title}<table width="100%" cellspacing="0"><thead>{head}</thead>{rows}</table>'
 
 
-def _print(document: QTextDocument, path: Path, name: str) -> bool:
-    pdf = QPdfWriter(str(path))
+def _print(document: QTextDocument, buffer: QBuffer, name: str) -> None:
+    pdf = QPdfWriter(buffer)
     pdf.setTitle(name)
     pdf.setCreator("Eigenscope")
     pdf.setResolution(_DPI)
@@ -153,4 +150,4 @@ def _print(document: QTextDocument, path: Path, name: str) -> bool:
         painter.setClipRect(context.clip)
         layout.draw(painter, context)
         painter.restore()
-    return painter.end()
+    painter.end()
