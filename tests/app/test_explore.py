@@ -2,15 +2,18 @@
 
 import csv
 import math
+from functools import partial
+from xml.etree import ElementTree
 
 import pytest
 from PIL import Image
-from PySide6.QtCore import QPointF
+from PySide6.QtCore import QPointF, QSize
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QMessageBox
 
 import eigenscope as es
 from driver import LEFT
+from eigenscope_app.figures import save_figure
 
 Buttons = QMessageBox.StandardButton
 
@@ -23,8 +26,43 @@ def export(driver, label, path):
     menu = driver.window.menus.actions["export"].menu()
     menu.aboutToShow.emit()
     driver.answer_file(path)
-    next(action for action in menu.actions() if action.text() == f"{label}…").trigger()
+    next(action for action in menu.actions() if action.text().startswith(f"{label}…")).trigger()
     driver.wait_until(lambda: path.exists() or driver.window.banner.isVisible()).idle()
+
+
+@pytest.mark.parametrize("name", ["figure.png", "figure.svg", "figure.pdf", "report.pdf"])
+def test_a_picture_that_does_not_fit_on_the_disk_is_refused_and_the_old_file_kept(
+    window, tmp_path, name
+):
+    resource = pytest.importorskip("resource")
+    driver = window("tunnel" if name == "report.pdf" else "lines")
+    write = partial(save_figure, driver.view, QSize(900, 600))
+    if name == "report.pdf":
+        write = driver.view.exports(driver.result)[0].write
+    path = tmp_path / name
+    path.write_text("old")
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (4096, limits[1]))
+    try:
+        with pytest.raises(es.EigenscopeError, match="Cannot write"):
+            write(path)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert path.read_bytes() == b"old"
+
+
+def test_lines_in_an_svg_stop_at_the_axes(window, tmp_path):
+    save_figure(window("lines").view, QSize(900, 600), tmp_path / "figure.svg")
+    assert ElementTree.parse(tmp_path / "figure.svg").find(".//{*}g[@clip-path]") is not None
+
+
+def test_a_save_that_succeeds_withdraws_the_failure_before_it(window, tmp_path):
+    driver = window("lines")
+    driver.window.projects.save_to(tmp_path / "absent" / "a.eigenscope")
+    assert driver.idle().window.banner.isVisible()
+    driver.window.projects.save_to(tmp_path / "a.eigenscope")
+    assert not driver.idle().window.banner.isVisible()
+    assert "a.eigenscope" in driver.window.status.currentMessage()
 
 
 def test_closing_asks_about_unsaved_work_and_saves_it(window, tmp_path):

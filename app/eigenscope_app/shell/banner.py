@@ -19,6 +19,7 @@ class Banner(QWidget):
         self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         self.label = selectable_label()
         self.buttons: list[QPushButton] = []
+        self._failure = False
         self._close = QToolButton()
         self._close.setAccessibleName(tr("Dismiss"))
         self._close.clicked.connect(self.hide)
@@ -28,11 +29,19 @@ class Banner(QWidget):
         self._row.addWidget(self._close)
         self.hide()
 
+    def say_failure(self, text: str) -> None:
+        self.say(text)
+        self._failure = True
+
+    def withdraw_failure(self) -> None:
+        if self._failure:
+            self.hide()
+
     def say(self, text: str, actions: Mapping[str, Callable[[], object]] | None = None) -> None:
         for button in self.buttons:
             button.hide()
             button.deleteLater()
-        self.buttons = []
+        self.buttons, self._failure = [], False
         for label, act in (actions or {}).items():
             button = QPushButton(label)
             button.clicked.connect(self.hide)

@@ -21,6 +21,7 @@ from eigenscope_app.shell.workspace import Workspace
 from eigenscope_app.widgets.naming import named
 
 _LARGEST_SIDE = 8000
+_FORMATS_NAMED = 3
 
 
 class Exporting:
@@ -35,8 +36,13 @@ class Exporting:
             menu.removeAction(action)
             action.deleteLater()
 
-        def add(label: str, act: Callable[[], object]) -> None:
-            menu.addAction(label.replace("&", "&&") + "…", act)
+        def add(label: str, act: Callable[[], object], formats: str = "") -> None:
+            menu.addAction(f"{label.replace('&', '&&')}…\t{formats}", act)
+
+        def add_export(export: Export, on_ui_thread: bool = False) -> None:
+            formats = ", ".join(suffix[1:].upper() for suffix in export.suffixes[:_FORMATS_NAMED])
+            formats += "…" * (len(export.suffixes) > _FORMATS_NAMED)
+            add(export.label, partial(self._ask, export, on_ui_thread), formats)
 
         result, docks = self._workspace.final, self._docks
         for title, widget in docks.figure_widgets().items():
@@ -46,12 +52,12 @@ class Exporting:
         menu.addSeparator()
         if result is not None:
             for export in self._picture.view.exports(result):
-                add(export.label, partial(self._ask, export, on_ui_thread=True))
+                add_export(export, on_ui_thread=True)
             for export in result_exports(self._workspace.setup, result):
-                add(export.label, partial(self._ask, export))
+                add_export(export)
         for panel in docks.sweep, docks.study, docks.compare:
             for listing in panel.listings() if panel.isVisible() else ():
-                add(listing.title, partial(self._ask, listing_export(listing)))
+                add_export(listing_export(listing))
 
     def figure(self, widget: QWidget | None = None) -> None:
         widget = widget or self._picture.view

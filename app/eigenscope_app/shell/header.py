@@ -56,4 +56,8 @@ def _button(action: QAction) -> QToolButton:
     button.setDefaultAction(action)
     button.setObjectName(f"{action.objectName()}.button")
     button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+    if menu := action.menu():  # or the button would stay lit until the pointer next crosses it
+        menu.aboutToHide.connect(
+            lambda: button.setAttribute(Qt.WidgetAttribute.WA_UnderMouse, False)
+        )
     return button

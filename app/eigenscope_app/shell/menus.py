@@ -30,7 +30,7 @@ class Menus:
     def __init__(self, window: "MainWindow") -> None:
         self._window, self._workspace = window, window.workspace
         self._exporting = Exporting(
-            self._workspace, window.picture, window.docks, window.status.tell
+            self._workspace, window.picture, window.docks, window.tell_success
         )
         self.actions: dict[str, QAction] = {}
         self._lab: Lab | None = None

@@ -24,6 +24,7 @@ _AUTOSAVE_MILLISECONDS = 1500
 
 class Projects(QObject):
     used = Signal(Path)  # a project has been opened or saved
+    saved = Signal(Path)
 
     def __init__(
         self, window: QWidget, workspace: Workspace, picture: Picture, banner: Banner
@@ -62,6 +63,7 @@ class Projects(QObject):
             self.path = path
             self._on_change()
             self.used.emit(path)
+            self.saved.emit(path)
             if then is not None:
                 then()
 

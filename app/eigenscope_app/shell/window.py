@@ -46,6 +46,7 @@ class MainWindow(QMainWindow):
         self.menus = Menus(self)
         self._lay_out()
         workspace.workers.failed.connect(lambda error: show_error(self.banner, error))
+        self.projects.saved.connect(lambda path: self.tell_success(tr("Saved {path}", path=path)))
         workspace.opened.connect(self.banner.hide)
         workspace.refused.connect(self._offer_other_readings)
         self.appearance.changed.connect(self._follow_theme)
@@ -59,6 +60,11 @@ class MainWindow(QMainWindow):
         else:
             self.workspace.refresh()
             QTimer.singleShot(0, self, lambda: self.picture.view)  # builds while the lab computes
+
+    def tell_success(self, message: str) -> None:
+        """An earlier attempt's failure, left in sight, would seem to be this one's."""
+        self.banner.withdraw_failure()
+        self.status.tell(message)
 
     def abandon(self) -> None:
         """Close without asking, as on a signal; unsaved work is offered at the next start."""
@@ -118,7 +124,10 @@ class MainWindow(QMainWindow):
         self.setWindowIcon(QIcon(str(ICONS / "eigenscope.svg")))
         settings = QSettings()
         if not self.restoreGeometry(QByteArray(settings.value("geometry", b""))):  # type: ignore[call-overload]
-            self.resize(self.screen().availableSize().boundedTo(_LARGEST_FIRST_SIZE))
+            room = self.screen().availableSize()
+            self.resize(room.boundedTo(_LARGEST_FIRST_SIZE))
+            if self.size() != _LARGEST_FIRST_SIZE:  # or its frame would push it off the screen
+                self.setWindowState(Qt.WindowState.WindowMaximized)
         self.docks.reset()
         self.restoreState(QByteArray(settings.value("layout", b"")))  # type: ignore[call-overload]
 
