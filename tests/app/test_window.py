@@ -3,8 +3,8 @@
 import numpy as np
 import pyqtgraph as pg
 import pytest
-from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
-from PySide6.QtGui import QAction, QDragEnterEvent, QDropEvent, QGuiApplication
+from PySide6.QtCore import QMimeData, QPointF, QSize, Qt, QUrl
+from PySide6.QtGui import QAction, QDragEnterEvent, QDropEvent, QGuiApplication, QScreen
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QComboBox, QDockWidget, QSlider, QTextBrowser
 
@@ -150,6 +150,21 @@ def test_dark_and_presentation_redraw_the_same_result(window):
         assert not driver.find("more").isVisible()
     finally:
         driver.trigger("theme.light").trigger("present")
+
+
+def test_presenting_with_the_lesson_fits_a_small_projector(window, monkeypatch):
+    driver = window("lines")
+    monkeypatch.setattr(QScreen, "size", lambda _: QSize(1280, 720))
+    driver.find("dock.lesson", QDockWidget).show()
+    rows = driver.window.docks.results.facts
+    height = rows.height()
+    try:
+        driver.trigger("present")
+        assert theme().scale > 1 and driver.window.width() == 1280
+        assert driver.view.width() <= driver.window.picture.width()
+    finally:
+        driver.trigger("present")
+    assert rows.height() == height
 
 
 @pytest.mark.parametrize("error", [ZeroDivisionError("planted"), MemoryError()])

@@ -1,19 +1,21 @@
 """Light, dark or as the system is; and presentation mode."""
 
 from PySide6.QtCore import QObject, QSettings, Qt, Signal
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QWidget
 
 from eigenscope_app.style import apply_theme
 from eigenscope_app.theme import theme
 
-_PRESENTATION_SCALE = 1.45
+_PRESENTATION_SCALES = (1.15, 1.45)
+_NARROWEST_WINDOW = 1024  # pixels that hold the lesson, the picture and the controls at scale 1
 
 
 class Appearance(QObject):
     changed = Signal()
 
-    def __init__(self, parent: QObject) -> None:
-        super().__init__(parent)
+    def __init__(self, window: QWidget) -> None:
+        super().__init__(window)
+        self._window = window
         self.presenting = False
         QApplication.styleHints().colorSchemeChanged.connect(self._apply)
         self._apply()
@@ -30,12 +32,17 @@ class Appearance(QObject):
         self.presenting = presenting
         self._apply()
 
+    def _presentation_scale(self) -> float:
+        """As large as the screen has room for."""
+        least, most = _PRESENTATION_SCALES
+        return min(max(self._window.screen().size().width() / _NARROWEST_WINDOW, least), most)
+
     def _apply(self) -> None:
         app = QApplication.instance()
         assert isinstance(app, QApplication)
         system_is_dark = app.styleHints().colorScheme() == Qt.ColorScheme.Dark
         dark = {"dark": True, "light": False}.get(self.scheme, system_is_dark)
-        scale = _PRESENTATION_SCALE if self.presenting else 1.0
+        scale = self._presentation_scale() if self.presenting else 1.0
         if not app.styleSheet() or (dark, scale) != (theme().dark, theme().scale):
             apply_theme(app, dark, scale)
             self.changed.emit()

@@ -20,6 +20,8 @@ from eigenscope_app.widgets.rows import selectable_label, set_role
 
 
 class LessonPanel(Panel):
+    narrowest = 15
+
     def __init__(self, workspace: Workspace, picture: Picture, study: StudyPanel) -> None:
         super().__init__(workspace)
         self._picture, self._study = picture, study

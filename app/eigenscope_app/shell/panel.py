@@ -11,6 +11,7 @@ class Panel(QScrollArea):
     """`refresh` is called when the workspace changes, but only while the panel is in sight."""
 
     wanted = Signal()  # it has something to show, so its dock should come to the front
+    narrowest = 18  # in heights of a line of text
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
@@ -33,7 +34,7 @@ class Panel(QScrollArea):
 
     def apply_theme(self) -> None:
         """Follow a new size of type; a panel with plots or icons also makes them anew."""
-        self.setMinimumWidth(round(QFontMetrics(QApplication.font()).height() * 18))
+        self.setMinimumWidth(QFontMetrics(QApplication.font()).height() * self.narrowest)
 
     def set_in_sight(self, in_sight: bool) -> None:
         """Qt counts a dock behind another's tab as visible, so the dock has to tell."""

@@ -44,6 +44,7 @@ class Rail(QToolBar):
         self.setToolButtonStyle(
             styles.ToolButtonIconOnly if large else styles.ToolButtonTextUnderIcon
         )
+        self.setStyleSheet("QWidget#rail QToolButton { min-width: 44px; }" if large else "")
         self.setIconSize(QSize(36, 36) if large else QSize(24, 24))
         for name, action in self._icons.items():
             action.setIcon(icon(name))

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtCore import QAbstractTableModel, QEvent, QModelIndex, QPersistentModelIndex, Qt
 from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QFrame, QTableView, QVBoxLayout, QWidget
 
@@ -58,7 +58,7 @@ class _Table(QTableView):
         self.horizontalHeader().setHighlightSections(False)
         self.verticalHeader().hide()
         self.verticalHeader().setMinimumSectionSize(1)
-        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
+        self._measure_afresh()
 
     def show_listing(self, listing: Listing) -> None:
         old = self.cells.listing
@@ -80,6 +80,11 @@ class _Table(QTableView):
             self._fit()
         self.viewport().update()
 
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.FontChange:
+            self._measure_afresh()
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self._fit()
@@ -95,6 +100,11 @@ class _Table(QTableView):
         rows = chosen or range(len(listing.rows))
         columns = {key: [cells[row] for row in rows] for key, cells in listing.by_column().items()}
         QGuiApplication.clipboard().setText(table_text(columns))
+
+    def _measure_afresh(self) -> None:
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
+        self._widths = [0] * len(self._widths)
+        self.show_listing(self.cells.listing)
 
     def _fit(self) -> None:
         rows = len(self.cells.listing.rows)

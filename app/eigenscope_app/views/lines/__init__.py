@@ -60,7 +60,7 @@ class LinesView(View[LinesResult]):
     def resizeEvent(self, event: QResizeEvent) -> None:
         """The small plots go beside the picture if there is room, and otherwise beneath it."""
         scale, width, height = theme().scale, self.width(), self.height()
-        if width >= max(780 * scale, 1.1 * height):
+        if width >= max(700 * scale, 1.1 * height):
             self._split.setDirection(QBoxLayout.Direction.LeftToRight)
             self.pages.setMinimumHeight(0)
             self.pages.setMaximumHeight(height)
@@ -69,7 +69,7 @@ class LinesView(View[LinesResult]):
             self._split.setDirection(QBoxLayout.Direction.TopToBottom)
             self.pages.setMinimumWidth(0)
             self.pages.setMaximumWidth(width)
-            self.pages.setFixedHeight(round(max(180 * scale, 0.28 * height)))
+            self.pages.setFixedHeight(round(max(180, 150 * scale, 0.28 * height)))
 
     def _redraw(self) -> None:
         if (result := self.result) is None or self._every_method is None:

@@ -67,6 +67,8 @@ class Page(QWidget):
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)
         column.setSpacing(0)
+        if isinstance(picture, PlanePlot):  # beside the scree plot, its words would be cut short
+            column.addWidget(picture.tools)
         column.addLayout(row, 1)
         column.addWidget(self.timeline)
 

@@ -62,6 +62,11 @@ class TunnelView(CloudLabView[TunnelResult]):
         lower.addWidget(self._stack, 1)
         upper.addWidget(self.cloud, 4)
         upper.addWidget(self.section, 3)
+        bar = QHBoxLayout()  # across the whole view, or its width would crush the section
+        bar.addWidget(self.cloud.strip)
+        bar.addStretch()
+        bar.addWidget(self.cloud.tools)
+        self.column.addLayout(bar)
         self.column.addLayout(upper, 5)
         self.column.addWidget(self._lower, 3)
 
