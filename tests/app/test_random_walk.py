@@ -4,9 +4,9 @@ import os
 import random
 import time
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QCheckBox, QComboBox, QSlider, QToolButton
+from PySide6.QtWidgets import QApplication, QCheckBox, QComboBox, QSlider, QToolButton
 
 from driver import LEFT
 from eigenscope.labs import NAMES, get_lab
@@ -96,7 +96,14 @@ class Walker:
         if self.workspace.result is not None:
             assert not figure_image(self.driver.view, QSize(700, 500)).isNull()
 
+    def dismiss_dialogs(self):
+        if dialog := QApplication.activeModalWidget():
+            dialog.reject()
+
     def walk(self, steps):
+        doorman = QTimer(self.window, interval=50)
+        doorman.timeout.connect(self.dismiss_dialogs)
+        doorman.start()
         moves = [self.slide] * 5 + [self.choose, self.press, self.stroke, self.command] * 2
         moves += [self.turn, self.turn, self.load, self.float, self.export]
         for step in range(steps):
