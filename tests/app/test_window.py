@@ -144,10 +144,10 @@ def test_dark_and_presentation_redraw_the_same_result(window):
 
     assert brightness() > 200
     try:
-        driver.trigger("theme.dark").trigger("present")
+        driver.click("more").trigger("theme.dark").trigger("present")
         assert brightness() < 70 and theme().scale > 1 and driver.result is result
         assert driver.find("threshold.box").font().pointSizeF() > size
-        assert not driver.find("more").isVisible()
+        assert driver.find("more").isVisible() and not driver.find("more").isChecked()
     finally:
         driver.trigger("theme.light").trigger("present")
 

@@ -62,7 +62,7 @@ class ParametersPanel(Panel):
             if control.isHidden() == shown:
                 control.setVisible(shown)
                 rearranged = True
-        self._more.setVisible(any_folded and theme().scale == 1)
+        self._more.setVisible(any_folded)
         if unfolded != self._unfolded:
             self._unfolded = unfolded
             self._more.setIcon(icon("down" if unfolded else "forward"))
