@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 from PySide6.QtCore import (
     QBuffer,
@@ -28,6 +29,7 @@ from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QGraphicsView, QWidget
 
 from eigenscope.files.atomic import atomic_write
+from eigenscope_app.style import pixel_ratio
 from eigenscope_app.theme import theme
 
 SUFFIXES = (".png", ".svg", ".pdf")
@@ -135,13 +137,15 @@ def _without_controls(widget: QWidget) -> Iterator[None]:
 def _exporting(widget: QWidget, painter: QPainter, scale: float) -> Iterator[None]:
     """Have pyqtgraph draw shapes and text, not the sprites that it caches for the screen."""
     scenes = [view.scene() for view in widget.findChildren(QGraphicsView)]
-    items = [item for scene in scenes for item in scene.items() if hasattr(item, "setExportMode")]
+    items: list[Any] = [
+        item for scene in scenes for item in scene.items() if hasattr(item, "setExportMode")
+    ]
     pens = {item: item.opts["pen"] for item in items if getattr(item, "opts", {}).get("pen")}
     for item in items:
         item.setExportMode(True, {"antialias": True, "painter": painter})
     for item, pen in pens.items():  # their widths are in pixels, whatever the magnification
         wider = QPen(pen)
-        wider.setWidthF(pen.widthF() * scale)
+        wider.setWidthF(pen.widthF() * scale / pixel_ratio())
         item.setPen(wider)
     try:
         yield

@@ -36,6 +36,11 @@ def apply_theme(app: QApplication, dark: bool, scale: float = 1.0) -> None:
     app.setStyleSheet(sheet.substitute(asdict(colors), tint=tint, icons=ICONS.as_posix()))
 
 
+def pixel_ratio() -> float:
+    """Device pixels to one of the layout's: 2 on a high-density screen."""
+    return QApplication.primaryScreen().devicePixelRatio()
+
+
 @cache
 def _system_font() -> QFont:
     QApplication.setStyle("Fusion")  # the one style that takes a style sheet alike everywhere

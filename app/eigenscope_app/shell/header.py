@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QHBoxLayout, QToolButton, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QMenu, QToolButton, QWidget
 
 from eigenscope.text import tr
 from eigenscope_app.shell.data import input_title
@@ -56,7 +56,7 @@ def _button(action: QAction) -> QToolButton:
     button.setDefaultAction(action)
     button.setObjectName(f"{action.objectName()}.button")
     button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-    if menu := action.menu():  # or the button would stay lit until the pointer next crosses it
+    if isinstance(menu := action.menu(), QMenu):  # or the button stays lit after its menu closes
         menu.aboutToHide.connect(
             lambda: button.setAttribute(Qt.WidgetAttribute.WA_UnderMouse, False)
         )

@@ -11,6 +11,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QBrush, QPainter, QPen, QPixmap, QTransform
 
 from eigenscope.arrays import Floats
+from eigenscope_app.style import pixel_ratio
 
 _REACH = 6  # pixels within which a click finds a dot
 
@@ -42,7 +43,8 @@ class Dots(pg.GraphicsObject):
             self.setData([], [])
 
     def setPen(self, pen: QPen) -> None:
-        self._pen, self._sprite = pen, QPixmap()
+        self._pen, self._sprite = QPen(pen), QPixmap()
+        self._pen.setWidthF(pen.widthF() / pixel_ratio())  # it is given in device pixels
 
     def set_style(self, brush: QBrush, size: float) -> None:
         if (brush, size) != (self._brush, self._size):
@@ -89,7 +91,7 @@ class Dots(pg.GraphicsObject):
         fragments, side = self._fragments.ndarray(), self._sprite.width()
         fragments[:, :2], fragments[:, 2:] = places, (0, 0, side, side, 1 / ratio, 1 / ratio, 0, 1)
         if len(places):
-            painter.drawPixmapFragments(*self._fragments.drawargs(), self._sprite)
+            painter.drawPixmapFragments(*self._fragments.drawargs(), self._sprite)  # type: ignore[call-arg]
 
     def _mapped(self, to: QTransform) -> Floats:
         return self._xy.T * (to.m11(), to.m22()) + (to.dx(), to.dy())

@@ -10,6 +10,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QBrush, QColor, QPen
 from PySide6.QtWidgets import QSizePolicy, QVBoxLayout, QWidget
 
+from eigenscope_app.style import pixel_ratio
 from eigenscope_app.theme import theme
 from eigenscope_app.widgets.dots import Dots
 from eigenscope_app.widgets.legend import Legend, Swatch
@@ -21,7 +22,8 @@ pg.setConfigOptions(imageAxisOrder="row-major", antialias=True)
 def pen(color: str, width: float = 1.5, dash: bool = False, alpha: float = 1.0) -> QPen:
     """A pen that thickens in presentation mode."""
     style = Qt.PenStyle.DashLine if dash else Qt.PenStyle.SolidLine
-    return pg.mkPen(brush(color, alpha).color(), width=width * theme().scale, style=style)
+    width *= theme().scale * pixel_ratio()  # Qt counts a plot's pens in device pixels
+    return pg.mkPen(brush(color, alpha).color(), width=width, style=style)
 
 
 def brush(color: str, alpha: float = 1.0) -> QBrush:

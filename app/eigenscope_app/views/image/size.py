@@ -38,7 +38,7 @@ class SizePage(QWidget):
             self.host.compute("sizes", result.sizes, self._show_chart)
         bits, psnr = result.values.get("bits_per_pixel"), result.values["psnr"]
         known = bits is not None and math.isfinite(psnr)
-        self.dot.setData([bits] * known, [psnr] * known)
+        self.dot.setData([bits or 0.0] * known, [psnr] * known)
         label = tr("Your settings") if result.coded.step else tr("Set Quantisation to appear here")
         self.key.set_swatches([Swatch(label, theme().text)])
 

@@ -14,6 +14,7 @@ from eigenscope.arrays import Floats, Mask
 from eigenscope.consensus.homography import Homography
 from eigenscope.labs.match.result import MatchResult
 from eigenscope.vision.warps import corners, outline
+from eigenscope_app.style import pixel_ratio
 from eigenscope_app.theme import theme
 from eigenscope_app.widgets.image_pane import Camera, ImagePane, title_height
 from eigenscope_app.widgets.legend import Legend
@@ -127,7 +128,7 @@ class PairPage(QWidget):
 
 def pixel_pen(scale: float, color: str, width: float, dash: bool = False, alpha: float = 1) -> QPen:
     """For an overlay drawn at `scale`. Unlike a cosmetic pen, it grows with an exported figure."""
-    style = pen(color, width / scale, dash, alpha)
+    style = pen(color, width / scale / pixel_ratio(), dash, alpha)
     style.setCosmetic(False)
     return style
 
