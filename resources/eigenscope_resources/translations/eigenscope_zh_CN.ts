@@ -199,10 +199,6 @@
    <translation>误差是与真实模型之差的平均绝对值。LS 指最小二乘。</translation>
   </message>
   <message>
-   <source>An image has shape (h, w) or (h, w, 3), not {shape}.</source>
-   <translation>图像的形状应为 (h, w) 或 (h, w, 3)，而不是 {shape}。</translation>
-  </message>
-  <message>
    <source>An image must have shape (h, w) or (h, w, 3), not {shape}.</source>
    <translation>图像的形状必须是 (h, w) 或 (h, w, 3)，而不是 {shape}。</translation>
   </message>
@@ -365,10 +361,6 @@
   <message>
    <source>Cannot write {file}: {cause}</source>
    <translation>无法写入 {file}：{cause}</translation>
-  </message>
-  <message>
-   <source>Cannot write {file}; is the disk full?</source>
-   <translation>无法写入 {file}；磁盘是否已满？</translation>
   </message>
   <message>
    <source>Cat</source>
@@ -1691,10 +1683,6 @@
    <translation>k₂ 的中位数</translation>
   </message>
   <message>
-   <source>Median radius</source>
-   <translation>半径中位数</translation>
-  </message>
-  <message>
    <source>Method</source>
    <translation>方法</translation>
   </message>
@@ -2041,6 +2029,10 @@
   <message>
    <source>Pasted table</source>
    <translation>粘贴的表格</translation>
+  </message>
+  <message>
+   <source>Patch radius</source>
+   <translation>曲面片半径</translation>
   </message>
   <message>
    <source>Patch, {degrees:.0f}°</source>

@@ -95,7 +95,7 @@ def _result(
         unit=unit,
         figures=(
             Figure("mean", tr("Median H"), _median(mean), per, lead=True),
-            Figure("radius", tr("Median radius"), radius, unit, ".3g", lead=True),
+            Figure("radius", tr("Patch radius"), radius, unit, ".3g", lead=True),
             Figure("spread", tr("Interquartile range of H"), spread, per, ".3g"),
             Figure("gaussian", tr("Median K"), _median(curvature.gaussian[valid]), f"{per}²"),
             Figure("k1", tr("Median k₁"), _median(curvature.k1[valid]), per),

@@ -33,7 +33,7 @@ from eigenscope.labs.setup import Input, Setup
 from eigenscope.text import tr
 
 SHAPES: dict[str, Shape[Any]] = {"line": LINE, "circle": CIRCLE}
-_FIT: dict[str, Callable[[Floats, str], Fit[Any]]] = {"line": fit_line, "circle": fit_circle}
+_FIT: dict[str, Callable[..., Fit[Any]]] = {"line": fit_line, "circle": fit_circle}
 # Each regression's name in the library and its label, by model and by this lab's `method`.
 _REGRESSIONS = {
     "line": {name: (name, label) for name, label in METHODS.items() if name not in CONSENSUS},
@@ -198,10 +198,11 @@ def _timed(work: Callable[[], Iterable[Fit[Any]]]) -> _Outcome:
 
 
 @cache
-def _warm_up(model: str, method: str) -> None:
+def _warm_up(model: str, method: str, automatic: bool = True) -> None:
     """Load or compile a method's kernels, so that its first time is a fair one."""
     angles = np.linspace(0, 0.5, 20)
-    _FIT[model](np.column_stack([np.cos(angles), np.sin(angles)]), method)
+    arc = np.column_stack([np.cos(angles), np.sin(angles)])
+    _FIT[model](arc, method, threshold=None if automatic else 0.1)
 
 
 @stage
@@ -212,7 +213,7 @@ def _regress(xy: Floats, model: str, method: str) -> _Outcome:
 
 @stage
 def _search(xy: Floats, model: str, search: Search, count: int) -> _Outcome:
-    _warm_up(model, "ransac")
+    _warm_up(model, "ransac", search.threshold is None)
     shape = SHAPES[model]
     if count == 1:
         return _timed(lambda: [find_model(shape, xy, search)])
