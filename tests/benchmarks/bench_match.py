@@ -14,6 +14,7 @@ RATIO = 0.6
 SHAPE = (1024, 1280)
 TRUTH = np.array([[0.9, 0.2, 30], [-0.15, 1.05, 60], [1.5e-4, -1e-4, 1]])
 THRESHOLD, ITERATIONS, CONFIDENCE = 3.0, 10_000, 0.999
+REPEATS = 31  # jobs this short are noisy
 PROBLEMS = 10  # the number of draws that one needs is luck
 
 
@@ -54,7 +55,9 @@ def matcher_races(count):
     if count <= 10_000:  # beyond that, brute force is far the slower
         peers["OpenCV brute force"] = partial(opencv_pairs, cv2.BFMatcher, a, b)
     job = f"{len(a):,} × {len(b):,} SIFT descriptors"
-    yield Race(f"{job}, PCA to 20 included", partial(our_pairs, a, b, 20), peers, 8, agreement)
+    yield Race(
+        f"{job}, PCA to 20 included", partial(our_pairs, a, b, 20), peers, 8, agreement, REPEATS
+    )
     yield Race(f"{job}, exact in 128", partial(our_pairs, a, b, None), peers, None, agreement)
 
 
@@ -86,7 +89,7 @@ def homography_races(count):
 
     peers = {"OpenCV USAC_MAGSAC": lambda: [magsac(*pair) for pair in problems]}
     job = f"{PROBLEMS} homographies, each of {count:,} matches with 30% inliers"
-    yield Race(job, partial(ours, THRESHOLD), peers, 1, corner_error)
+    yield Race(job, partial(ours, THRESHOLD), peers, 1, corner_error, REPEATS)
     yield Race(f"{job}, our threshold on auto", partial(ours, None), peers, None, corner_error)
 
 
