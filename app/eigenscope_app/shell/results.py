@@ -77,12 +77,6 @@ class ResultsPanel(Panel):
         self.column.addStretch(1)
         self._shown: Result | None = None
 
-    def apply_theme(self) -> None:
-        super().apply_theme()
-        self.facts.clear()  # their heights were fixed for the old type
-        self._shown = None
-        self.refresh()
-
     def refresh(self) -> None:
         result = self.workspace.result or _NOTHING
         if result is self._shown:
