@@ -152,9 +152,10 @@ def test_dark_and_presentation_redraw_the_same_result(window):
         driver.trigger("theme.light").trigger("present")
 
 
-def test_presenting_with_the_lesson_fits_a_small_projector(window, monkeypatch):
+@pytest.mark.parametrize("screen", [(1280, 720), (1920, 1080)])
+def test_presenting_with_the_lesson_fits_a_small_window(window, monkeypatch, screen):
     driver = window("lines")
-    monkeypatch.setattr(QScreen, "size", lambda _: QSize(1280, 720))
+    monkeypatch.setattr(QScreen, "size", lambda _: QSize(*screen))
     driver.find("dock.lesson", QDockWidget).show()
     rows = driver.window.docks.results.facts
     height = rows.height()
@@ -200,3 +201,18 @@ def test_shortcuts_are_distinct_and_listed_and_about_gives_credit(window):
     )
     about = driver.trigger("credits").find("about").findChild(QTextBrowser)
     assert "Olivetti Research Laboratory" in about.toPlainText()
+
+
+def test_the_data_docks_rows_follow_the_size_of_the_type(window):
+    driver = window("lines")
+    panel = driver.window.docks.data
+    driver.window.docks.reveal(panel)
+    driver.idle()
+    fact = panel.facts.shown[0]
+    height, width = fact.height(), fact.label.width()
+    try:
+        driver.trigger("present")
+        assert fact.height() > height and fact.label.width() >= fact.label.sizeHint().width()
+    finally:
+        driver.trigger("present")
+    assert (fact.height(), fact.label.width()) == (height, width)

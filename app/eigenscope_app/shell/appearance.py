@@ -33,9 +33,9 @@ class Appearance(QObject):
         self._apply()
 
     def _presentation_scale(self) -> float:
-        """As large as the screen has room for."""
+        """As large as the window has room for."""
         least, most = _PRESENTATION_SCALES
-        return min(max(self._window.screen().size().width() / _NARROWEST_WINDOW, least), most)
+        return min(max(self._window.width() / _NARROWEST_WINDOW, least), most)
 
     def _apply(self) -> None:
         app = QApplication.instance()
