@@ -1,10 +1,8 @@
 """The Lesson dock. Reading a step changes nothing; going to one sets the lab up for it."""
 
-import time
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtGui import QPainterPath
 from PySide6.QtWidgets import QHBoxLayout, QPushButton
 
 from eigenscope.labs.lessons import Lesson, Step, read_lesson, shipped_lesson
@@ -94,7 +92,7 @@ class LessonPanel(Panel):
         # The picture goes first: loading the typesetter would hold it up.
         if step is not self._typeset and self.workspace.outcome is not None:
             self._typeset = step
-            work = partial(_typeset_after_painting, step.formula)
+            work = partial(typeset, step.formula)
             self.workspace.workers.start("formula", "", work, self.formula.set_lines)
 
     def _show(self, step: Step) -> None:
@@ -116,8 +114,3 @@ class LessonPanel(Panel):
             caption.setVisible(bool(text))
         self.formula.set_lines(())
         self.formula.setAccessibleName(step.formula)
-
-
-def _typeset_after_painting(formula: str) -> list[QPainterPath]:
-    time.sleep(0.06)
-    return typeset(formula)

@@ -48,7 +48,7 @@ def write_report(result: TunnelResult, found: Inspection, input: Input, path: Pa
 @contextmanager
 def _on_white() -> Iterator[None]:
     before = theme()
-    set_theme(dark=False, scale=1.5)  # pens keep their width in pixels, and these are doubled
+    set_theme(dark=False)
     try:
         yield
     finally:
