@@ -4,7 +4,7 @@ import runpy
 import sys
 
 module = "eigenscope_app"
-if sys.argv[1:3] == ["-m", "eigenscope.files.vtk_worker"]:
+if sys.argv[1:3] == ["-m", "eigenscope.files.clouds.formats.vtk_worker"]:
     module = sys.argv[2]
     del sys.argv[1:3]
 runpy.run_module(module, run_name="__main__")

@@ -5,6 +5,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 import eigenscope as es
+from ordinary_files import write_all
 
 DATA = Path(os.environ.get("EIGENSCOPE_DATA", Path(__file__).parents[2] / "shared" / "data"))
 
@@ -26,6 +27,11 @@ def data():
         reason = f"no test data at {DATA}; set EIGENSCOPE_DATA"
         (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
     return DATA
+
+
+@pytest.fixture(scope="session")
+def ordinary(tmp_path_factory):
+    return write_all(tmp_path_factory.mktemp("ordinary"))
 
 
 @pytest.fixture

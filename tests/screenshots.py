@@ -12,7 +12,8 @@ from PySide6.QtWidgets import QSlider
 from pyvirtualdisplay import Display
 
 from driver import LEFT, Driver, application
-from eigenscope.labs import NAMES, memo
+from eigenscope.workflow import cache
+from eigenscope.workflow.lab import NAMES
 
 FOLDER = Path(__file__).parents[1] / "docs" / "images"
 ARROW = np.array([(0, 0), (0, 19), (5, 15), (8, 22), (11, 21), (8, 14), (14, 14)])
@@ -81,7 +82,7 @@ def main():
     with Display(size=(1920, 1080), color_depth=24), application(theme="light"):
         for lab in NAMES:
             driver = Driver(lab, sample=SAMPLES.get(lab)).idle()
-            memo.forget()
+            cache.forget()
             driver.trigger("recompute")  # so that the time shown is not that of loading kernels
             grab(driver).save(FOLDER / f"{lab}.png", optimize=True)
             driver.close()

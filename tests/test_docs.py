@@ -8,8 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from eigenscope.labs import NAMES, get_lab
-from eigenscope.labs.params import specs
+from eigenscope.workflow.lab import NAMES, get_lab
+from eigenscope.workflow.params import specs
 from eigenscope_app.main import main
 
 ROOT = Path(__file__).parents[1]

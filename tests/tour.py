@@ -11,14 +11,14 @@ def main(site):
         import eigenscope
         import eigenscope_app
         import eigenscope_resources
-        from eigenscope.labs import NAMES
+        from eigenscope.workflow.lab import NAMES
 
         for package in eigenscope, eigenscope_app, eigenscope_resources:
             assert Path(package.__file__).is_relative_to(site), package.__file__
         driver = Driver()
         for name in NAMES:
             driver.trigger(f"lab.{name}")
-            assert driver.result is not None and driver.result.figures, driver.workspace.outcome
+            assert driver.result is not None and driver.result.metrics, driver.workspace.outcome
             assert not driver.window.docks.lesson.lesson.title.isascii()
             assert not driver.window.banner.isVisible(), driver.window.banner.label.text()
         assert not driver.workspace.lab.title.isascii()

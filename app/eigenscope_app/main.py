@@ -11,9 +11,8 @@ from importlib import import_module
 from pathlib import Path
 
 from eigenscope.errors import EigenscopeError, NoModelError
-from eigenscope.labs import NAMES
-
-BAD_INPUT, NO_MODEL, INTERRUPTED = 2, 3, 130
+from eigenscope.workflow.lab import NAMES
+from eigenscope_app.cli import BAD_INPUT, INTERRUPTED, NO_MODEL
 
 _USAGE = """eigenscope [--lab LAB] [FILE ...]
        eigenscope run LAB [INPUT ...] [--PARAM VALUE ...] [--json] [--out DIR]

@@ -5,8 +5,9 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
-from eigenscope.labs import NAMES, get_lab, memo
-from eigenscope.threads import set_threads
+from eigenscope.runtime.threads import set_threads
+from eigenscope.workflow import cache
+from eigenscope.workflow.lab import NAMES, get_lab
 
 
 def compile_labs(stamp: Path) -> None:
@@ -18,7 +19,7 @@ def compile_labs(stamp: Path) -> None:
         if window and not window.is_alive():
             return
         lab.run(lab.start())
-        memo.forget()
+        cache.forget()
     with suppress(OSError):
         stamp.parent.mkdir(parents=True, exist_ok=True)
         stamp.touch()

@@ -117,3 +117,7 @@ def as_pixels(image: ArrayLike, name: str, channels: tuple[int, ...]) -> Array:
             tr("An image must have shape (h, w) or (h, w, 3), not {shape}.", shape=pixels.shape)
         )
     return pixels
+
+
+def sampled_quantile(values: Array, share: float) -> float:
+    return float(np.quantile(values[:: len(values) // 10_000 + 1], share))

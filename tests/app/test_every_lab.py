@@ -15,13 +15,13 @@ from PySide6.QtWidgets import QSlider
 
 import eigenscope as es
 from eigenscope.clouds.synthetic import tunnel
-from eigenscope.labs import NAMES, get_lab
-from eigenscope.labs.params import specs
-from eigenscope.labs.result import plain
-from eigenscope.labs.script import python_script
-from eigenscope.labs.setup import File, Input
-from eigenscope.labs.sweep import sweep
-from eigenscope_app.figures import save_figure
+from eigenscope.workflow.lab import NAMES, get_lab
+from eigenscope.workflow.params import specs
+from eigenscope.workflow.result import plain
+from eigenscope.workflow.script import python_script
+from eigenscope.workflow.setup import File, Input
+from eigenscope.workflow.sweep import sweep
+from eigenscope_app.figure_export import save_figure
 from eigenscope_app.main import main
 
 # For each lab: a light sample, a slider, and two values that give different results.
@@ -114,8 +114,8 @@ def test_a_sweep_cell_equals_a_single_run(name):
     setup = get_lab(name).start(sample)
     swept = sweep(setup, {slider: values}, seeds=2)
     last = {slider: values[1]} | ({"seed": 1} if hasattr(setup.params, "seed") else {})
-    figures = get_lab(name).run(setup.with_params(**last)).figures
-    single = {f.key: f.number for f in figures if f.number is not None and not f.timing}
+    metrics = get_lab(name).run(setup.with_params(**last)).metrics
+    single = {f.key: f.number for f in metrics if f.number is not None and not f.timing}
     np.testing.assert_equal({key: swept.values[key][-1, 1] for key in single}, single)
     assert any(swept.values[key][0, 0] != swept.values[key][0, 1] for key in single)
 

@@ -9,28 +9,17 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QCheckBox, QComboBox, QSlider, QToolButton
 
 from driver import LEFT
-from eigenscope.labs import NAMES, get_lab
-from eigenscope.labs.result import plain
-from eigenscope_app.figures import figure_image
+from eigenscope.workflow.lab import NAMES, get_lab
+from eigenscope.workflow.result import plain
+from eigenscope_app.figure_export import figure_image
 from eigenscope_app.shell.workspace import same_source
 
 STEPS = int(os.environ.get("EIGENSCOPE_WALK_STEPS", 120))
-FILES = [
-    "tables/starsCYG.csv",
-    "tables/USArrests.csv",
-    "formats/pcd/bun0.pcd",
-    "formats/las/simple.laz",
-    "formats/las/no-points.las",
-    "formats/ply/text_extradim.ply",
-    "formats/image/gen_rgb16.png",
-    "formats/image/pil123p.png",
-    "README.md",
-]
 
 
 class Walker:
-    def __init__(self, driver, data, seed):
-        self.driver, self.data, self.random = driver, data, random.Random(seed)
+    def __init__(self, driver, ordinary, seed):
+        self.driver, self.ordinary, self.random = driver, ordinary, random.Random(seed)
         self.window, self.workspace = driver.window, driver.workspace
 
     def pick(self, kind, within=None):
@@ -72,7 +61,7 @@ class Walker:
         self.window.rail.labs.actions()[self.random.randrange(len(NAMES))].trigger()
 
     def load(self):
-        self.window.opening.open([self.data / self.random.choice(FILES)])
+        self.window.opening.open([self.random.choice(sorted(self.ordinary.iterdir()))])
 
     def command(self):
         names = [
@@ -126,7 +115,7 @@ class Walker:
             assert plain(outcome.result.values) == plain(fresh.values)
 
 
-def test_a_random_walk_raises_nothing_and_shows_only_current_results(window, data):
+def test_a_random_walk_raises_nothing_and_shows_only_current_results(window, ordinary):
     driver = window()
-    Walker(driver, data, int(os.environ.get("EIGENSCOPE_WALK_SEED", 0))).walk(STEPS)
+    Walker(driver, ordinary, int(os.environ.get("EIGENSCOPE_WALK_SEED", 0))).walk(STEPS)
     assert driver.workspace.history.can_undo or driver.workspace.history.can_redo

@@ -6,8 +6,8 @@ from string import Formatter
 import pytest
 from PySide6.QtCore import QTranslator
 
-from eigenscope.labs import NAMES
-from eigenscope.labs.lessons import shipped_lesson
+from eigenscope.workflow.lab import NAMES
+from eigenscope.workflow.lessons import shipped_lesson
 from eigenscope_app.language import CONTEXT
 from eigenscope_resources import TRANSLATIONS
 

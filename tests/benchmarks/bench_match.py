@@ -5,8 +5,8 @@ import numpy as np
 
 import eigenscope as es
 from benchmarks.harness import Race
-from eigenscope.vision.features import detect
-from eigenscope.vision.warps import Change, change_photo, corners
+from eigenscope.vision.matching.features import detect
+from eigenscope.vision.matching.warps import Change, change_photo, corners
 from eigenscope_resources import SAMPLES
 
 TITLE = "Matching and homographies"

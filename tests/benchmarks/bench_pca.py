@@ -9,8 +9,8 @@ from sklearn.decomposition import PCA, KernelPCA
 import eigenscope as es
 from benchmarks.harness import Race
 from eigenscope.subspace.kernel_pca import fit_kernel_pca
-from eigenscope.subspace.networks import train_network
-from eigenscope.vision.blocks import cut_blocks
+from eigenscope.subspace.training import train_network
+from eigenscope.vision.codec.blocks import cut_blocks
 from eigenscope_resources import SAMPLES
 
 TITLE = "PCA and image compression"

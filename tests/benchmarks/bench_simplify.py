@@ -5,7 +5,7 @@ from scipy.spatial import cKDTree
 import eigenscope as es
 from benchmarks.harness import Race
 from eigenscope.clouds import synthetic
-from eigenscope.clouds.surface import find_surface, surface_error
+from eigenscope.clouds.simplify.surface import find_surface, surface_error
 
 TITLE = "Simplifying a cloud"
 MOST_FOR_FARTHEST = 400_000  # its time grows as the square of the count

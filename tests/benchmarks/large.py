@@ -5,7 +5,7 @@ from PIL import Image
 
 import eigenscope as es
 from eigenscope.clouds.synthetic import UTM, tunnel
-from eigenscope.labs import get_lab
+from eigenscope.workflow.lab import get_lab
 from eigenscope_resources import SAMPLES
 
 SIZES = {

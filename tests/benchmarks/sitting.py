@@ -9,7 +9,7 @@ from PySide6.QtCore import QEventLoop, QTimer
 
 from benchmarks.harness import table
 from driver import Driver, application
-from eigenscope.labs import NAMES
+from eigenscope.workflow.lab import NAMES
 
 SLIDERS = {
     "lines": "threshold",

@@ -16,8 +16,8 @@ from PySide6.QtWidgets import QApplication, QSlider, QWidget
 from benchmarks.harness import table
 from benchmarks.large import SIZES, large_input
 from driver import LEFT, Driver, application
-from eigenscope.labs import NAMES, get_lab
-from eigenscope.labs.params import specs
+from eigenscope.workflow.lab import NAMES, get_lab
+from eigenscope.workflow.params import specs
 
 _FRAME = 1 / 60
 _MOVES = 20

@@ -12,7 +12,7 @@ import numpy as np
 
 from benchmarks.harness import Race, SelfTimed, race_table
 from benchmarks.large import SIZES, large_input
-from eigenscope.labs import get_lab
+from eigenscope.workflow.lab import get_lab
 from eigenscope_resources import SAMPLES
 
 BARE_WINDOW = """

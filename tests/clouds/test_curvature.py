@@ -7,8 +7,8 @@ from scipy.spatial.transform import Rotation
 
 import eigenscope as es
 from eigenscope.clouds import synthetic
-from eigenscope.clouds.cells import cell_labels, centroids
-from eigenscope.clouds.curvature import Surface
+from eigenscope.clouds.curvature.estimate import SurfaceType
+from eigenscope.clouds.spatial.grid import cell_labels, centroids
 
 TURN = Rotation.from_rotvec([0.4, -1.1, 0.7]).as_matrix()
 WAYS = [{}, {"radius": 0.25}, {"neighbors": 20}, {"neighbors": 150}, {"method": "biquadratic"}]
@@ -65,14 +65,14 @@ def test_clean_tunnel_wall():
 @pytest.mark.parametrize(
     ("points", "k1", "k2", "kind"),
     [
-        (sphere(6000), 1, 1, Surface.PEAK),
-        (synthetic.tunnel(6000, length=2, radius=1, noise=0).points, 1, 0, Surface.RIDGE),
-        (sheet(lambda x, y: (x * x + y * y) / 20), -0.1, -0.1, Surface.PIT),
-        (sheet(lambda x, y: x * x / 20), 0, -0.1, Surface.VALLEY),
-        (sheet(lambda x, y: (x * x - y * y) / 20), 0.1, -0.1, Surface.MINIMAL),
-        (sheet(lambda x, y: (x * x - 2 * y * y) / 20), 0.2, -0.1, Surface.SADDLE_RIDGE),
-        (sheet(lambda x, y: (2 * x * x - y * y) / 20), 0.1, -0.2, Surface.SADDLE_VALLEY),
-        (sheet(lambda x, y: x / 3), 0, 0, Surface.FLAT),
+        (sphere(6000), 1, 1, SurfaceType.PEAK),
+        (synthetic.tunnel(6000, length=2, radius=1, noise=0).points, 1, 0, SurfaceType.RIDGE),
+        (sheet(lambda x, y: (x * x + y * y) / 20), -0.1, -0.1, SurfaceType.PIT),
+        (sheet(lambda x, y: x * x / 20), 0, -0.1, SurfaceType.VALLEY),
+        (sheet(lambda x, y: (x * x - y * y) / 20), 0.1, -0.1, SurfaceType.MINIMAL),
+        (sheet(lambda x, y: (x * x - 2 * y * y) / 20), 0.2, -0.1, SurfaceType.SADDLE_RIDGE),
+        (sheet(lambda x, y: (2 * x * x - y * y) / 20), 0.1, -0.2, SurfaceType.SADDLE_VALLEY),
+        (sheet(lambda x, y: x / 3), 0, 0, SurfaceType.FLAT),
     ],
     ids=lambda value: getattr(value, "name", ""),
 )
@@ -156,7 +156,7 @@ def test_a_cube_faces_outward_and_its_faces_are_flat():
     points /= abs(points).max(axis=1)[:, None]
     found = es.estimate_curvature(points)
     assert (np.vecdot(found.normals, points) > 0).mean() > 0.999
-    assert (found.surface_type == Surface.FLAT).mean() > 0.7
+    assert (found.surface_type == SurfaceType.FLAT).mean() > 0.7
 
 
 def test_an_open_surface_faces_the_scanner():
@@ -175,7 +175,7 @@ def test_copies_nan_and_a_far_point_change_nothing(way):
     assert error(found.mean[:4000], 1, 0.95) < 0.05
     np.testing.assert_array_equal(found.k1[4000:6000], found.k1[:2000])
     assert np.isnan(found.normals[6000:]).all()
-    assert (found.surface_type[6000:] == Surface.UNKNOWN).all()
+    assert (found.surface_type[6000:] == SurfaceType.UNKNOWN).all()
 
 
 @pytest.mark.parametrize("way", WAYS, ids=str)

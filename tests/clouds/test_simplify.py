@@ -5,10 +5,11 @@ from hypothesis import strategies as st
 from scipy.spatial import cKDTree
 
 import eigenscope as es
-from eigenscope.clouds import curvature_pca, synthetic
-from eigenscope.clouds.greedy import Greedy
-from eigenscope.clouds.simplify import METHODS
-from eigenscope.clouds.surface import find_surface
+from eigenscope.clouds import synthetic
+from eigenscope.clouds.simplify import curvature_pca
+from eigenscope.clouds.simplify.greedy import Greedy
+from eigenscope.clouds.simplify.selection import METHODS
+from eigenscope.clouds.simplify.surface import find_surface
 
 TORUS = synthetic.torus(4000, noise=0.002).points
 

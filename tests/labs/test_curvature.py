@@ -3,10 +3,10 @@ import pytest
 
 import eigenscope as es
 from eigenscope.clouds import synthetic
-from eigenscope.labs import get_lab
 from eigenscope.labs.curvature import probes
-from eigenscope.labs.setup import File, Input, Setup
-from eigenscope.tasks import Task
+from eigenscope.runtime.tasks import Task
+from eigenscope.workflow.lab import get_lab
+from eigenscope.workflow.setup import File, Input, Setup
 
 LAB = get_lab("curvature")
 

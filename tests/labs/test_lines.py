@@ -5,8 +5,8 @@ import pytest
 
 import eigenscope as es
 from eigenscope.labs.lines import LAB, LinesParams
-from eigenscope.labs.setup import File, Input, Setup
-from eigenscope.tasks import Task
+from eigenscope.runtime.tasks import Task
+from eigenscope.workflow.setup import File, Input, Setup
 
 
 def run(sample, **params):
@@ -34,8 +34,8 @@ def test_the_classic_experiment_is_as_published():
     assert result.values["error_deviation"] == pytest.approx(differences.std())
     assert result.values["iterations"] == 50
     assert any("−15" in note.text for note in result.notes)
-    centred = run("classic-0", noise_kind="uniform", points=5000).entrants[0]
-    assert centred.error < 1 < 14 < run("classic-0", points=5000).entrants[0].error < 16
+    centred = run("classic-0", noise_kind="uniform", points=5000).method_fits[0]
+    assert centred.error < 1 < 14 < run("classic-0", points=5000).method_fits[0].error < 16
 
 
 @pytest.mark.parametrize(
@@ -49,7 +49,7 @@ def test_ransac_holds_where_least_squares_fails(sample):
 
 def test_leverage_breaks_the_methods_in_the_order_that_the_lesson_says():
     def failed(outliers):
-        return [e.method for e in run("leverage", outliers=outliers).entrants if e.error > 10]
+        return [e.method for e in run("leverage", outliers=outliers).method_fits if e.error > 10]
 
     assert failed(0) == []
     assert failed(25) == ["ols", "tls", "huber"]
@@ -67,7 +67,7 @@ def test_the_stars_need_no_tuning(data):
     stars = Input(files=(File.at(data / "tables" / "starsCYG.csv"),))
     result = LAB.run(Setup("lines", stars, LinesParams()))
     assert result.values["slope"] > 0 and result.axis_names == ("log.Te", "log.light")
-    assert result.entrants[0].equation == "y = −0.4133x + 6.793"
+    assert result.method_fits[0].equation == "y = −0.4133x + 6.793"
 
 
 def test_survey_coordinates_keep_their_digits_and_columns_can_be_chosen():

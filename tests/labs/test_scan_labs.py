@@ -6,14 +6,14 @@ import numpy as np
 import pytest
 
 import eigenscope as es
-from eigenscope import tasks
 from eigenscope.clouds import synthetic
-from eigenscope.labs import get_lab
-from eigenscope.labs.setup import File, Input
 from eigenscope.labs.shapes import stages as shapes_stages
 from eigenscope.labs.tunnel import stages as tunnel_stages
+from eigenscope.runtime import tasks
+from eigenscope.workflow.lab import get_lab
+from eigenscope.workflow.setup import File, Input
 
-SHAPES, TUNNEL = get_lab("shapes"), get_lab("tunnel")
+ESTIMATORS, TUNNEL = get_lab("shapes"), get_lab("tunnel")
 TRUTH = synthetic.tunnel(20_000, length=10, floor=True, strays=0.02, origin=synthetic.UTM)
 SEEN = np.abs(TRUTH.chainage - 4.5) > 0.6
 
@@ -36,7 +36,7 @@ def exported(result, key, folder):
 
 
 def test_shapes_are_listed_in_world_coordinates(scan):
-    table = run(SHAPES, scan).listings[0].by_column()
+    table = run(ESTIMATORS, scan).listings[0].by_column()
     assert table["kind"] == ["Cylinder", "Plane"]
     assert table["radius"] == [pytest.approx(2.75, abs=0.001), None]
     assert table["rms"] == pytest.approx([0.002, 0.002], rel=0.1)
@@ -45,7 +45,7 @@ def test_shapes_are_listed_in_world_coordinates(scan):
 
 
 def test_inliers_and_remainder_share_out_the_cloud(scan, tmp_path):
-    result = run(SHAPES, scan, kind="plane")
+    result = run(ESTIMATORS, scan, kind="plane")
     inliers, rest = (exported(result, key, tmp_path) for key in ("inliers", "remainder"))
     serials = inliers.fields["serial"]
     assert np.array_equal(inliers.points, TRUTH.points[serials])
@@ -55,13 +55,13 @@ def test_inliers_and_remainder_share_out_the_cloud(scan, tmp_path):
 
 
 def test_a_kind_that_is_not_there_is_no_model(scan):
-    result = run(SHAPES, scan, kind="sphere")
+    result = run(ESTIMATORS, scan, kind="sphere")
     assert result.no_model and result.values["shapes"] == 0
 
 
 def test_the_building_is_planes_and_no_tunnel():
-    setup = SHAPES.start("building")
-    result = SHAPES.run(setup)
+    setup = ESTIMATORS.start("building")
+    result = ESTIMATORS.run(setup)
     assert set(result.listings[0].by_column()["kind"]) == {"Plane"}
     assert result.values["explained"] > 60
     refused = run(TUNNEL, setup.input)
@@ -86,10 +86,13 @@ def test_sliders_repeat_no_search(scan):
     moved = run(TUNNEL, scan, clearance=2.0, design_radius=2.8, tolerance=0.02).inspection
     assert moved.sections is first.sections and moved.unrolled is first.unrolled
     assert run(TUNNEL, scan, spacing=0.5).inspection.bore is first.bore
-    assert run(SHAPES, scan, count=1).shapes.surfaces[0] is run(SHAPES, scan).shapes.surfaces[0]
+    assert (
+        run(ESTIMATORS, scan, count=1).shapes.surfaces[0]
+        is run(ESTIMATORS, scan).shapes.surfaces[0]
+    )
 
 
-@pytest.mark.parametrize(("lab", "stages"), [(SHAPES, shapes_stages), (TUNNEL, tunnel_stages)])
+@pytest.mark.parametrize(("lab", "stages"), [(ESTIMATORS, shapes_stages), (TUNNEL, tunnel_stages)])
 def test_a_large_cloud_is_previewed_at_first_and_while_dragging(scan, lab, stages, monkeypatch):
     monkeypatch.setattr(stages, "_PREVIEW", 1700)
     previews = []

@@ -2,12 +2,12 @@ import numpy as np
 import pytest
 
 import eigenscope as es
-from eigenscope import tasks
 from eigenscope.clouds import synthetic
-from eigenscope.clouds.detail import detail_order
-from eigenscope.labs import get_lab
-from eigenscope.labs.setup import File, Input, Setup
+from eigenscope.clouds.spatial.detail import detail_order
 from eigenscope.labs.simplify import METHODS, stages
+from eigenscope.runtime import tasks
+from eigenscope.workflow.lab import get_lab
+from eigenscope.workflow.setup import File, Input, Setup
 
 LAB = get_lab("simplify")
 

@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-from eigenscope.tasks import Task
+from eigenscope.runtime.tasks import Task
+from eigenscope_app.cli import BAD_INPUT, NO_MODEL
 from eigenscope_app.cli.console import project_setup, warn
-from eigenscope_app.main import BAD_INPUT, NO_MODEL
 
 
 def main(arguments: Sequence[str]) -> int:
@@ -22,7 +22,7 @@ def main(arguments: Sequence[str]) -> int:
     parser.add_argument("--scheduler", metavar="ADDRESS", help="a Dask cluster to run on")
     options = parser.parse_intermixed_args(arguments)
 
-    from eigenscope.labs.batch import dask_cluster, local_processes, run_batch
+    from eigenscope.workflow.batch import dask_cluster, local_processes, run_batch
 
     setup, _ = project_setup(options.project)
     executors = partial(dask_cluster, options.scheduler) if options.scheduler else local_processes

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
 
-from eigenscope.labs.setup import Setup
-from eigenscope.tasks import Task
+from eigenscope.runtime.tasks import Task
+from eigenscope.workflow.setup import Setup
 
 T = TypeVar("T")
 
@@ -34,7 +34,7 @@ def with_progress(work: Callable[[], T]) -> T:
 
 def project_setup(path: Path) -> tuple[Setup[Any], dict[str, Any]]:
     """The lab that was on screen when the project was saved, and the state of its view."""
-    from eigenscope.labs.project import read_project
+    from eigenscope.workflow.project import read_project
 
     project = read_project(path)
     setup = project.document.setup

@@ -8,15 +8,15 @@ from pathlib import Path
 from typing import Any
 
 from eigenscope.errors import InputError
-from eigenscope.labs import NAMES, get_lab, output
-from eigenscope.labs.lab import find
-from eigenscope.labs.result import Export, Report
-from eigenscope.labs.script import make_setup
-from eigenscope.labs.setup import Reading, Setup
-from eigenscope.threads import set_threads
+from eigenscope.runtime.threads import set_threads
+from eigenscope.workflow import output
+from eigenscope.workflow.lab import NAMES, find, get_lab
+from eigenscope.workflow.result import Export, Report
+from eigenscope.workflow.script import make_setup
+from eigenscope.workflow.setup import ReadOptions, Setup
+from eigenscope_app.cli import NO_MODEL
 from eigenscope_app.cli.console import project_setup, warn, with_progress
 from eigenscope_app.cli.run_options import given_params, given_reading, lab_parser, sweep_axes
-from eigenscope_app.main import NO_MODEL
 
 
 def main(arguments: Sequence[str]) -> int:
@@ -43,7 +43,7 @@ def main(arguments: Sequence[str]) -> int:
 def _setup(lab: str, saved: Setup[Any] | None, options: argparse.Namespace) -> Setup[Any]:
     if saved and (options.inputs or options.sample):
         raise InputError("A project has its own input; 'eigenscope batch' applies it to others.")
-    setup = saved or make_setup(lab, options.inputs, options.sample, None, Reading())
+    setup = saved or make_setup(lab, options.inputs, options.sample, None, ReadOptions())
     reading = replace(setup.input.reading, **given_reading(options))
     setup = replace(setup, input=replace(setup.input, reading=reading))
     if options.preset:
@@ -54,7 +54,7 @@ def _setup(lab: str, saved: Setup[Any] | None, options: argparse.Namespace) -> S
 def _run_once(setup: Setup[Any], view: dict[str, Any], options: argparse.Namespace) -> int:
     result = with_progress(lambda: get_lab(setup.lab).run(setup))
     if options.out:
-        from eigenscope_app.still import picture_exports
+        from eigenscope_app.headless import picture_exports
 
         exports = output.result_exports(setup, result) + picture_exports(setup, result, view)
         _write(options.out, exports, setup)
@@ -72,7 +72,7 @@ def _run_report(setup: Setup[Any], options: argparse.Namespace) -> int:
     if options.study:
         report = with_progress(lambda: lab.study(options.study, setup))
     else:
-        from eigenscope.labs.sweep import sweep
+        from eigenscope.workflow.sweep import sweep
 
         swept = with_progress(lambda: sweep(setup, sweep_axes(lab, options.sweep), options.seeds))
         report = Report(listings=(swept.listing(),))

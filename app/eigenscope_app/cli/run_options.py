@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from eigenscope.errors import InputError
-from eigenscope.labs.lab import Lab
-from eigenscope.labs.params import Spec, specs
-from eigenscope.labs.setup import Reading
+from eigenscope.workflow.lab import Lab
+from eigenscope.workflow.params import Spec, specs
+from eigenscope.workflow.setup import ReadOptions
 
 
 def lab_parser(lab: Lab) -> argparse.ArgumentParser:
@@ -48,12 +48,12 @@ def given_params(options: argparse.Namespace) -> dict[str, Any]:
 
 
 def given_reading(options: argparse.Namespace) -> dict[str, Any]:
-    given = {each.name: getattr(options, each.name, None) for each in fields(Reading)}
+    given = {each.name: getattr(options, each.name, None) for each in fields(ReadOptions)}
     return {name: value for name, value in given.items() if value is not None}
 
 
 def sweep_axes(lab: Lab, texts: list[str]) -> dict[str, tuple[Any, ...]]:
-    from eigenscope.labs.sweep import spaced
+    from eigenscope.workflow.sweep import spaced
 
     axes = {}
     for text in texts:

@@ -10,8 +10,8 @@ from PySide6.QtGui import QGuiApplication
 
 from eigenscope.errors import EigenscopeError
 from eigenscope.text import tr
+from eigenscope_app.folders import data_folder
 from eigenscope_app.shell.banner import Banner
-from eigenscope_app.shell.folders import data_folder
 from eigenscope_app.shell.workspace import explain
 
 log = logging.getLogger("eigenscope")

@@ -7,10 +7,10 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QHBoxLayout, QMenu, QToolButton, QWidget
 
 from eigenscope.text import tr
-from eigenscope_app.shell.data import input_title
+from eigenscope_app.shell.docks.data import input_title
 from eigenscope_app.shell.workspace import Workspace
-from eigenscope_app.widgets.drop_down import DropDown
-from eigenscope_app.widgets.toolstrip import set_options
+from eigenscope_app.widgets.controls.drop_down import DropDown
+from eigenscope_app.widgets.controls.toolstrip import set_options
 
 
 class Header(QWidget):

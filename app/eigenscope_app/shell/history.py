@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from eigenscope.labs.document import Document
+from eigenscope.workflow.document import Document
 
 _MOST_STEPS = 500
 

@@ -8,13 +8,14 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from eigenscope.errors import InputError
-from eigenscope.labs.project import MISSHAPEN
 from eigenscope.text import tr
-from eigenscope_app.figures import tell_children
+from eigenscope.workflow.project import MISSHAPEN
+from eigenscope.workflow.setup import Input
+from eigenscope_app.figure_export import tell_children
 from eigenscope_app.shell.workspace import Workspace
 from eigenscope_app.theme import theme
 from eigenscope_app.views.base import View, make_view
-from eigenscope_app.widgets.timeline import Timeline
+from eigenscope_app.widgets.controls.timeline import Timeline
 
 
 class Veil(QWidget):
@@ -53,6 +54,7 @@ class Picture(QWidget):
         super().__init__()
         self.workspace = workspace
         self._views: dict[str, View[Any]] = {}
+        self._drawn: dict[str, Input] = {}  # the source of what each view holds
         self._pending: dict[str, Mapping[str, Any]] = {}  # states to restore after the next draw
         self._first: dict[str, dict[str, Any]] = {}
         self._column = QVBoxLayout(self)
@@ -99,22 +101,30 @@ class Picture(QWidget):
 
     def close_views(self) -> None:
         self.workspace.workers.cancel("view.")
-        for view in self._views.values():
-            view.close()
-            tell_children(view, "shutdown")  # frees OpenGL while it still can
-            view.setParent(None)
-            view.deleteLater()
-        self._views = {}
+        for lab in list(self._views):
+            self._close_view(lab)
+
+    def _close_view(self, lab: str) -> None:
+        view = self._views.pop(lab)
+        self._drawn.pop(lab, None)
+        view.close()
+        tell_children(view, "shutdown")  # frees OpenGL while it still can
+        view.setParent(None)
+        view.deleteLater()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.veil.setGeometry(self.rect())
 
     def _draw(self) -> None:
-        outcome = self.workspace.outcome
-        current = self._views.get(self.workspace.document.lab)
-        for view in self._views.values():
-            if view is not current:
-                view.hide()
+        outcome, document = self.workspace.outcome, self.workspace.document
+        for lab, view in list(self._views.items()):
+            if lab == document.lab:
+                continue
+            view.hide()
+            if lab in self._drawn and self._drawn[lab] != document.setup_of(lab).input.source:
+                self.workspace.workers.cancel(f"view.{lab}.")
+                self._pending.setdefault(lab, View.state(view))
+                self._close_view(lab)  # or it would keep a closed scan in memory
         if outcome is None:
             self._narrate()
         elif outcome.result is None:
@@ -123,6 +133,7 @@ class Picture(QWidget):
             self.view.show()
             self._column.activate()
             self.view.draw(outcome.result)
+            self._drawn[document.lab] = outcome.setup.input.source
             if self.workspace.final is not None:
                 self._restore_pending()
             self.veil.hide()

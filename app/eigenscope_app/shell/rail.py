@@ -4,8 +4,8 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QSizePolicy, QToolBar, QWidget
 
-from eigenscope.labs import NAMES, get_lab
 from eigenscope.text import tr
+from eigenscope.workflow.lab import NAMES, get_lab
 from eigenscope_app.shell.workspace import Workspace
 from eigenscope_app.theme import theme
 from eigenscope_app.widgets.icons import icon

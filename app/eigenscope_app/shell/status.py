@@ -6,8 +6,8 @@ from PySide6.QtWidgets import QApplication, QProgressBar, QSizePolicy, QStatusBa
 
 from eigenscope.text import tr
 from eigenscope_app.shell.workspace import Workspace
+from eigenscope_app.widgets.controls.toolstrip import plain_label
 from eigenscope_app.widgets.naming import named
-from eigenscope_app.widgets.toolstrip import plain_label
 
 _QUIET_MILLISECONDS = 50  # a shorter job would only flicker
 

@@ -8,19 +8,20 @@ from PySide6.QtCore import QByteArray, QEvent, QSettings, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
 from PySide6.QtWidgets import QApplication, QMainWindow, QVBoxLayout, QWidget
 
-from eigenscope.labs import NAMES
-from eigenscope.labs.setup import Input
 from eigenscope.text import tr
+from eigenscope.workflow.lab import NAMES
+from eigenscope.workflow.setup import Input
+from eigenscope_app.shell.actions.exporting import Exporting
+from eigenscope_app.shell.actions.menus import Menus
+from eigenscope_app.shell.actions.opening import Opening
+from eigenscope_app.shell.actions.projects import Projects
 from eigenscope_app.shell.appearance import Appearance
 from eigenscope_app.shell.banner import Banner
-from eigenscope_app.shell.data import readable_otherwise
-from eigenscope_app.shell.docks import Docks
+from eigenscope_app.shell.docks.arrangement import Docks
+from eigenscope_app.shell.docks.data import readable_otherwise
 from eigenscope_app.shell.faults import show_error
 from eigenscope_app.shell.header import Header
-from eigenscope_app.shell.menus import Menus
-from eigenscope_app.shell.opening import Opening
 from eigenscope_app.shell.picture import Picture
-from eigenscope_app.shell.projects import Projects
 from eigenscope_app.shell.rail import Rail
 from eigenscope_app.shell.status import StatusBar
 from eigenscope_app.shell.workspace import Workspace
@@ -43,7 +44,9 @@ class MainWindow(QMainWindow):
         self.projects = Projects(self, workspace, self.picture, self.banner)
         self.opening = Opening(self, workspace, self.picture, self.projects, self.docks.lesson)
         self.rail = Rail(workspace, self.docks.all[self.docks.lesson].toggleViewAction())
-        self.menus = Menus(self)
+        exporting = Exporting(workspace, self.picture, self.docks, self.tell_success)
+        parts = self.picture, self.docks, self.rail, self.banner, self.appearance
+        self.menus = Menus(self, workspace, *parts, self.opening, self.projects, exporting)
         self._lay_out()
         workspace.workers.failed.connect(lambda error: show_error(self.banner, error))
         self.projects.saved.connect(lambda path: self.tell_success(tr("Saved {path}", path=path)))

@@ -9,16 +9,16 @@ from typing import Any, TypeVar
 from PySide6.QtCore import QObject, Signal
 
 from eigenscope.errors import EigenscopeError
-from eigenscope.labs import get_lab
-from eigenscope.labs.document import Document
-from eigenscope.labs.lab import Lab
-from eigenscope.labs.result import Result
-from eigenscope.labs.setup import Edit, Input, Setup
-from eigenscope.tasks import Task
+from eigenscope.runtime.tasks import Task
 from eigenscope.text import tr
+from eigenscope.workflow import cache
+from eigenscope.workflow.document import Document
+from eigenscope.workflow.lab import Lab, get_lab
+from eigenscope.workflow.result import Result
+from eigenscope.workflow.setup import Edit, Input, Setup
 from eigenscope_app.shell.history import History
-from eigenscope_app.shell.lanes import Job
-from eigenscope_app.shell.workers import LIVE, Workers
+from eigenscope_app.shell.jobs.job_queue import Job
+from eigenscope_app.shell.jobs.workers import LIVE, Workers
 
 T = TypeVar("T")
 
@@ -116,7 +116,7 @@ class Workspace(QObject):
         made: list[Input] = []
 
         def load() -> str:
-            from eigenscope.labs.routing import suitable_lab
+            from eigenscope.workflow.inputs.routing import suitable_lab
 
             made.append(make())
             name = lab or suitable_lab(made[0], current)
@@ -135,6 +135,7 @@ class Workspace(QObject):
             self.opened.emit(input)
 
         def failed(error: Exception) -> None:
+            cache.keep_only(self.document.sources)
             self.refresh()
             for input in made:
                 self.refused.emit(input)
@@ -151,6 +152,7 @@ class Workspace(QObject):
         self.change(self.document.with_setup(self.lab.start(name)), is_work=False)
 
     def compute(self, key: str, work: Callable[[], T], done: Callable[[T], object]) -> None:
+        work = cache.serving(self.setup.input.source)(work)
         job = Job(work, done, self.workers.failed.emit, task=Task(dragging=True))
         self.workers.submit(f"view.{self.document.lab}.{key}", job)
 
@@ -161,7 +163,7 @@ class Workspace(QObject):
         return value
 
     def cancel(self) -> None:
-        """Stop the background work or, if there is none, the live lane."""
+        """Stop the background work or, if there is none, the live queue."""
         live = self.workers.running(LIVE)
         others = [job for job in self.workers.jobs if job is not live and job.label]
         for job in others:
@@ -206,7 +208,9 @@ class Workspace(QObject):
             self.change(self.document.with_setup(setup))
 
     def _show(self, document: Document) -> None:
-        self.document = document
+        before, self.document = self.document, document
+        if _opened(before) != _opened(document):
+            cache.keep_only(document.sources)
         self.refresh()
         self.changed.emit()
 
@@ -218,6 +222,10 @@ class Workspace(QObject):
         self._deliver(Outcome(setup, problem=explain(error)))
         if not isinstance(error, EigenscopeError | MemoryError):
             self.workers.failed.emit(error)
+
+
+def _opened(document: Document) -> set[Input]:
+    return {input.source for input in document.inputs.values()}
 
 
 def same_source(a: Setup[Any], b: Setup[Any]) -> bool:

@@ -1,44 +1,18 @@
-"""What a lab's view is, and what it may ask of whoever shows it."""
+"""What a lab's view is."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from importlib import import_module
 from pathlib import Path
-from typing import Any, Generic, Protocol, TypeVar
+from typing import Any, Generic, TypeVar
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
-from eigenscope.labs.result import Export, Result
-from eigenscope.labs.setup import Edit, Input, Setup
-from eigenscope_app.widgets.toolstrip import ToolStrip
+from eigenscope.workflow.result import Export, Result
+from eigenscope_app.widgets.controls.toolstrip import ToolStrip
+from eigenscope_app.widgets.host import Host
 
 R = TypeVar("R", bound=Result)
-T = TypeVar("T")
-
-
-class Host(Protocol):
-    @property
-    def setup(self) -> Setup[Any]:
-        """The newest settings, which may be ahead of the result on screen."""
-
-    def set_params(self, **values: Any) -> None:
-        """Values must lie within their declared ranges."""
-
-    def set_edits(self, edits: Sequence[Edit]) -> None: ...
-
-    def begin_drag(self) -> None:
-        """Changes until `end_drag` are one step of undo. Calling it again does nothing."""
-
-    def end_drag(self) -> None: ...
-
-    def open_input(self, input: Input) -> None:
-        """Load this input into the current lab, keeping the parameters."""
-
-    def compute(self, key: str, work: Callable[[], T], done: Callable[[T], object]) -> None:
-        """Run `work` off the UI thread and hand its value to `done`. Per key, the newest wins."""
-
-    def shared(self, key: str, make: Callable[[], T]) -> T:
-        """An object that views have in common and that outlives them, such as the camera."""
 
 
 class View(QWidget, Generic[R]):

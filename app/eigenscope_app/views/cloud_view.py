@@ -1,10 +1,11 @@
 """What the views of the four cloud labs have in common: one viewpoint, and cropping."""
 
-from eigenscope.clouds.region import Region
-from eigenscope.labs.setup import Edit
+from eigenscope.clouds.spatial.region import Region
 from eigenscope.text import tr
-from eigenscope_app.views.base import Host, R, View
-from eigenscope_app.widgets.cloud import CloudView, Viewpoint
+from eigenscope.workflow.setup import Edit
+from eigenscope_app.scene import CloudView, Viewpoint
+from eigenscope_app.views.base import R, View
+from eigenscope_app.widgets.host import Host
 
 
 class CloudLabView(View[R]):

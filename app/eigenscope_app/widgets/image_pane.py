@@ -74,7 +74,7 @@ class Pyramid:
         return Patch(pixels, left << level, top << level, 1 << level)
 
 
-class Camera(QObject):
+class ImageCamera(QObject):
     """The point at the middle of the view, as shares of the picture's sides, and a zoom from 1."""
 
     changed = Signal()
@@ -94,10 +94,10 @@ class ImagePane(QWidget):
 
     clicked = Signal(float, float)
 
-    def __init__(self, title: str = "", camera: Camera | None = None) -> None:
+    def __init__(self, title: str = "", camera: ImageCamera | None = None) -> None:
         super().__init__()
         self.title = title
-        self.camera = camera or Camera()
+        self.camera = camera or ImageCamera()
         self.camera.changed.connect(self.update)
         self.source: Source | None = None
         self.image_size = QSize(1, 1)

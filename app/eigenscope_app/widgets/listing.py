@@ -6,8 +6,8 @@ from PySide6.QtCore import QAbstractTableModel, QEvent, QModelIndex, QPersistent
 from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QFrame, QTableView, QVBoxLayout, QWidget
 
-from eigenscope.labs.result import Listing, format_value
-from eigenscope_app.widgets.toolstrip import plain_label
+from eigenscope.workflow.result import Listing, format_value
+from eigenscope_app.widgets.controls.toolstrip import plain_label
 
 _Index = QModelIndex | QPersistentModelIndex
 _TEXT, _ALIGNMENT = Qt.ItemDataRole.DisplayRole.value, Qt.ItemDataRole.TextAlignmentRole.value
@@ -93,7 +93,7 @@ class _Table(QTableView):
         if not event.matches(QKeySequence.StandardKey.Copy):
             super().keyPressEvent(event)
             return
-        from eigenscope.files.table import table_text
+        from eigenscope.files.tables.table import table_text
 
         listing = self.cells.listing
         chosen = sorted(index.row() for index in self.selectionModel().selectedRows())

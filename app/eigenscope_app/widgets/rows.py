@@ -7,9 +7,9 @@ from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtGui import QEnterEvent, QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QLabel, QSizePolicy, QWidget
 
-from eigenscope.labs.result import Note
+from eigenscope.workflow.result import Note
+from eigenscope_app.widgets.controls.toolstrip import plain_label
 from eigenscope_app.widgets.listing import ListingView
-from eigenscope_app.widgets.toolstrip import plain_label
 
 W = TypeVar("W", bound=QWidget)
 

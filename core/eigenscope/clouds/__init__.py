@@ -1,1 +1,1 @@
-"""Point clouds: neighbours, curvature, simplification and tunnels."""
+"""Point clouds: curvature, simplification, shapes and tunnels."""

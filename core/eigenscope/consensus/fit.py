@@ -6,7 +6,7 @@ from typing import Generic, Self
 import numpy as np
 
 from eigenscope.arrays import Floats, Indices, Mask, as_count, as_positive
-from eigenscope.consensus.shape import Frame, M, Shape
+from eigenscope.consensus.estimator import Estimator, Frame, M
 from eigenscope.errors import NoModelError
 
 ITERATIONS = 10_000
@@ -14,14 +14,13 @@ CONFIDENCE = 0.999
 
 
 @dataclass(frozen=True)
-class Search:
+class RansacOptions:
     """How to look for a model. Bad values raise `InputError`."""
 
     threshold: float | None = None  # the largest residual of an inlier; None: from the noise
     iterations: int = ITERATIONS  # the most draws
     confidence: float = CONFIDENCE  # stop when this sure of a clean draw; 1 never stops early
     seed: int = 0
-    textbook: bool = False  # count inliers among all points, and refit once at most
     min_inliers: int = 0
     refit: bool = True
     local: bool = False  # every second draw takes neighbours, which finds small shapes sooner
@@ -48,7 +47,7 @@ class Trace(Generic[M]):
     counts: Indices  # (k,) inliers at the fit's threshold; scaled up if a subset was searched
     leaders: Indices  # (k,) the best draw so far; −1 until there is one
     vectors: Floats = field(repr=False)  # (k, p) in `frame`; NaN where the sample was rejected
-    shape: Shape[M] = field(repr=False)
+    estimator: Estimator[M] = field(repr=False)
     frame: Frame = field(repr=False)
 
     def __len__(self) -> int:
@@ -57,7 +56,7 @@ class Trace(Generic[M]):
     def candidate(self, draw: int) -> M | None:
         """The model through that draw's sample, or None if the sample was rejected."""
         vector = self.vectors[draw]
-        return None if np.isnan(vector[0]) else self.shape.describe(vector, self.frame)
+        return None if np.isnan(vector[0]) else self.estimator.describe(vector, self.frame)
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 
 from eigenscope.arrays import Floats, Floats32, Indices, Mask
+from eigenscope.consensus.estimator import Estimator, Frame
 from eigenscope.consensus.scoring import squared_limit
-from eigenscope.consensus.shape import Frame, Shape
-from eigenscope.kernels import kernel
-from eigenscope.threads import map_chunks
+from eigenscope.runtime.kernels import kernel
+from eigenscope.runtime.threads import map_chunks
 
 _CHUNK = 16_384
 
@@ -23,25 +23,35 @@ def select(columns: Floats, squares: Floats32, threshold: float) -> Floats:
 
 
 def gather_inliers(
-    shape: Shape[Any], model: Floats, rows: Floats, index: Indices, frame: Frame, threshold: float
+    estimator: Estimator[Any],
+    model: Floats,
+    rows: Floats,
+    index: Indices,
+    frame: Frame,
+    threshold: float,
 ) -> Floats:
     """The inliers among `rows[index]`, as columns in `frame`."""
 
     def work(start: int, stop: int) -> Floats:
         columns = frame.columns(rows, index[start:stop])
-        return select(columns, shape.squares(model, columns), threshold)
+        return select(columns, estimator.squares(model, columns), threshold)
 
     return np.concatenate(map_chunks(work, len(index), _CHUNK), axis=1)
 
 
 def classify(
-    shape: Shape[Any], model: Floats, rows: Floats, index: Indices, frame: Frame, threshold: float
+    estimator: Estimator[Any],
+    model: Floats,
+    rows: Floats,
+    index: Indices,
+    frame: Frame,
+    threshold: float,
 ) -> tuple[Mask, int, float]:
     """The mask (n,) of the rows in `index` within `threshold`, their number and their RMS."""
     inliers = np.zeros(len(rows), np.bool_)
 
     def work(start: int, stop: int) -> float:
-        squares = shape.squares(model, frame.columns(rows, index[start:stop]))
+        squares = estimator.squares(model, frame.columns(rows, index[start:stop]))
         return _mark(squares, squared_limit(threshold), index[start:stop], inliers)
 
     total = sum(map_chunks(work, len(index), _CHUNK))

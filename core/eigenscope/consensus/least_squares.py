@@ -1,52 +1,47 @@
-"""Geometric least squares, shared by the models' refits. Points are columns (d, n)."""
+"""Least squares: the line, or plane, with the least sum of squared residuals.
 
-from collections.abc import Callable
+Along y it minimises Σ(k·xᵢ + b − yᵢ)², which gives
+
+    k = Σ(xᵢ − x̄)(yᵢ − ȳ) / Σ(xᵢ − x̄)²,    b = ȳ − k·x̄
+
+Total least squares minimises perpendicular distances instead: its normal is the direction in which
+the points spread least. Points are columns (d, n).
+
+A.-M. Legendre, Nouvelles méthodes pour la détermination des orbites des comètes, 1805.
+K. Pearson, "On lines and planes of closest fit to systems of points in space", Philosophical
+Magazine 2(11), 559–572, 1901.
+"""
 
 import numpy as np
 
-from eigenscope import tasks
 from eigenscope.arrays import Floats
-from eigenscope.kernels import simd_kernel
+from eigenscope.errors import NoModelError
+from eigenscope.runtime.kernels import simd_kernel
+from eigenscope.text import tr
 
 
-def fit_flat(columns: Floats) -> Floats:
-    """(normal, offset) of the line or plane with the least squared perpendicular distances."""
+def least_squares(columns: Floats) -> tuple[float, float]:
+    """The slope k and the intercept b.
+
+    >>> [float(value) for value in least_squares(np.array([[0.0, 1, 2], [1, 3, 5]]))]
+    [2.0, 1.0]
+    """
+    mean, scatter = moments(columns)
+    if scatter[0, 0] == 0:
+        raise same_x()
+    slope = scatter[0, 1] / scatter[0, 0]
+    return slope, mean[1] - slope * mean[0]
+
+
+def total_least_squares(columns: Floats) -> Floats:
+    """(normal, offset), with normal · p + offset = 0."""
     mean, scatter = moments(columns)
     normal = np.linalg.eigh(scatter)[1][:, 0]
     return np.append(normal, -normal @ mean)
 
 
-def fit_round(model: Floats, columns: Floats) -> Floats:
-    """(centre, radius) of the circle or sphere with the least squared distances, from `model`."""
-
-    def linearise(model: Floats) -> tuple[Floats, Floats]:
-        jacobian = np.full((len(model), columns.shape[1]), -1.0)
-        offsets = np.subtract(model[:-1, None], columns, out=jacobian[:-1])
-        lengths = np.sqrt(np.einsum("ij,ij->j", offsets, offsets))
-        offsets /= np.maximum(lengths, 1e-300)
-        return lengths - model[-1], jacobian
-
-    return minimise(model, linearise)
-
-
-def minimise(model: Floats, linearise: Callable[[Floats], tuple[Floats, Floats]]) -> Floats:
-    """Levenberg-Marquardt. `linearise(model)` gives residuals (n,) and their Jacobian (p, n)."""
-    residuals, jacobian = linearise(model)
-    cost, damping = residuals @ residuals, 1e-12
-    for _ in range(50):
-        tasks.checkpoint()
-        normal, gradient = jacobian @ jacobian.T, jacobian @ residuals
-        normal.flat[:: len(model) + 1] += damping * normal.trace() + 1e-300
-        step = np.linalg.solve(normal, gradient)
-        if not step @ gradient > 1e-10 * cost + 1e-30:  # the fall in cost that the step promises
-            return model - step if np.isfinite(step).all() else model
-        trial = linearise(model - step)
-        if (trial_cost := trial[0] @ trial[0]) < cost:
-            model, cost, (residuals, jacobian) = model - step, trial_cost, trial
-            damping = max(damping / 10, 1e-14)
-        else:
-            damping *= 100
-    return model
+def same_x() -> NoModelError:
+    return NoModelError(tr("All the points have the same x, so y is no function of x."))
 
 
 def moments(columns: Floats) -> tuple[Floats, Floats]:

@@ -5,16 +5,16 @@ from collections.abc import Callable
 
 import numpy as np
 
-from eigenscope import tasks
 from eigenscope.arrays import Floats
-from eigenscope.consensus.draws import draw_samples
+from eigenscope.consensus.estimator import Estimator, M
 from eigenscope.consensus.fit import Fit
 from eigenscope.consensus.inliers import classify
-from eigenscope.consensus.least_squares import fit_flat, moments
-from eigenscope.consensus.pool import make_pool, usable_rows
-from eigenscope.consensus.shape import M, Shape
+from eigenscope.consensus.least_squares import least_squares, same_x, total_least_squares
+from eigenscope.consensus.sampling import draw_samples
+from eigenscope.consensus.subsample import take_subsample, usable_rows
 from eigenscope.errors import NoModelError
-from eigenscope.kernels import kernel, simd_kernel
+from eigenscope.runtime import tasks
+from eigenscope.runtime.kernels import kernel, simd_kernel
 from eigenscope.text import tr
 
 Regression = Callable[[Floats, int], Floats]  # (columns, seed) to a model's vector
@@ -23,33 +23,23 @@ _HUBER = 1.345  # standard deviations; 95% as efficient as least squares on Gaus
 _EXACT_UP_TO, _RANDOM_PAIRS = 1000, 100_000
 
 
-def regress(shape: Shape[M], rows: Floats, regression: Regression, seed: int) -> Fit[M]:
+def regress(estimator: Estimator[M], rows: Floats, regression: Regression, seed: int) -> Fit[M]:
     """Run `regression` on the complete rows, centred and scaled."""
-    index = usable_rows(rows, shape.sample_size)
-    frame = make_pool(shape, rows, index, 0, distinct=False).frame
+    index = usable_rows(rows, estimator.sample_size)
+    frame = take_subsample(estimator, rows, index, 0, distinct=False).frame
     with np.errstate(all="ignore"):
         model = regression(frame.columns(rows, index), seed)
     if not np.isfinite(model).all():
         raise NoModelError(tr("A point is too far off for its squared error to be computed."))
-    inliers, _, rms = classify(shape, model, rows, index, frame, math.inf)
-    described = shape.describe(model, frame)
+    inliers, _, rms = classify(estimator, model, rows, index, frame, math.inf)
+    described = estimator.describe(model, frame)
     return Fit(described, inliers, math.inf, 0, rms * frame.scale, len(rows) - len(index))
-
-
-def _ordinary(columns: Floats, seed: int) -> Floats:
-    """Least squares: minimise Σ(kx + b − y)²."""
-    return _line(*_least_squares(columns))
-
-
-def _total(columns: Floats, seed: int) -> Floats:
-    """Total least squares: minimise the squared perpendicular distances."""
-    return fit_flat(columns)
 
 
 def _huber(columns: Floats, seed: int) -> Floats:
     """Reweighted least squares, in which a residual's pull stops growing at 1.345 σ."""
     x, y = columns
-    slope, intercept = _least_squares(columns)
+    slope, intercept = least_squares(columns)
     for _ in range(100):
         tasks.checkpoint()
         errors = np.abs(y - slope * x - intercept)
@@ -60,7 +50,7 @@ def _huber(columns: Floats, seed: int) -> Floats:
         slope, intercept = slope + turn, intercept + shift
         if abs(turn) + abs(shift) < 1e-5 * bend:
             break
-    return _line(slope, intercept)
+    return line_vector(slope, intercept)
 
 
 def _theil_sen(columns: Floats, seed: int) -> Floats:
@@ -74,25 +64,17 @@ def _theil_sen(columns: Floats, seed: int) -> Floats:
         slopes = (y[second] - y[first]) / (x[second] - x[first])
     slopes = slopes[np.isfinite(slopes)]
     if not len(slopes):
-        raise _vertical()
+        raise same_x()
     slope = _median(slopes)
-    return _line(slope, _median(y - slope * x))
+    return line_vector(slope, _median(y - slope * x))
 
 
 REGRESSIONS: dict[str, Regression] = {
-    "ols": _ordinary,
-    "tls": _total,
+    "ols": lambda columns, _: line_vector(*least_squares(columns)),
+    "tls": lambda columns, _: total_least_squares(columns),
     "huber": _huber,
     "theil-sen": _theil_sen,
 }
-
-
-def _least_squares(columns: Floats) -> tuple[float, float]:
-    mean, scatter = moments(columns)
-    if scatter[0, 0] == 0:
-        raise _vertical()
-    slope = scatter[0, 1] / scatter[0, 0]
-    return slope, mean[1] - slope * mean[0]
 
 
 def _median(values: Floats) -> float:
@@ -104,12 +86,9 @@ def _median(values: Floats) -> float:
     )
 
 
-def _line(slope: float, intercept: float) -> Floats:
+def line_vector(slope: float, intercept: float) -> Floats:
+    """y = slope·x + intercept as (a, b, c)."""
     return np.array([-slope, 1, -intercept]) / math.hypot(slope, 1)
-
-
-def _vertical() -> NoModelError:
-    return NoModelError(tr("All the points have the same x, so y is no function of x."))
 
 
 @kernel

@@ -6,16 +6,16 @@ from typing import Any
 import numpy as np
 
 from eigenscope.arrays import Floats, Floats32
-from eigenscope.consensus.shape import Shape
-from eigenscope.kernels import simd_kernel
-from eigenscope.threads import map_chunks
+from eigenscope.consensus.estimator import Estimator
+from eigenscope.runtime.kernels import simd_kernel
+from eigenscope.runtime.threads import map_chunks
 
 _BLOCK_POINTS = 1024
 _BLOCK_RESIDUALS = 131_072
 
 
 def tally(
-    shape: Shape[Any],
+    estimator: Estimator[Any],
     models: Floats,
     columns: Floats,
     size: int,
@@ -32,7 +32,7 @@ def tally(
         for start in range(0, size, width):
             stop = min(start + width, size)
             squares = buffer[: len(some) * (stop - start)].reshape(len(some), -1)
-            shape.measure(some, columns, start, stop, squares)
+            estimator.measure(some, columns, start, stop, squares)
             add(squares, their_totals)
 
     if group == len(models):
@@ -42,12 +42,12 @@ def tally(
 
 
 def count_and_gain(
-    shape: Shape[Any], models: Floats, columns: Floats, size: int, threshold: float
+    estimator: Estimator[Any], models: Floats, columns: Floats, size: int, threshold: float
 ) -> tuple[Floats, Floats]:
     """Per model, the inliers and the MSAC gain Σ max(0, 1 − r²/t²), which rewards closeness too."""
     totals = np.zeros((len(models), 2))
     limit = squared_limit(threshold)
-    tally(shape, models, columns, size, lambda squares, out: _add(squares, limit, out), totals)
+    tally(estimator, models, columns, size, lambda squares, out: _add(squares, limit, out), totals)
     return totals[:, 0], totals[:, 1] / float(limit)
 
 

@@ -10,12 +10,12 @@ from typing import IO, Any, TextIO
 
 import psutil
 
-from eigenscope import tasks
 from eigenscope.errors import InputError
+from eigenscope.runtime import tasks
 from eigenscope.text import tr
 
 BLOCK_BYTES = 1 << 19
-KERNEL_BYTES = 1 << 22  # text that is long enough to be worth loading numba for
+LONG_TEXT_BYTES = 1 << 22  # text that is long enough to be worth loading Arrow for
 
 
 @contextmanager
@@ -98,6 +98,10 @@ def bytes_left(stream: IO[Any]) -> int:
 
 def report(fraction: float | None) -> None:
     tasks.progress(tr("Reading the file"), fraction)
+
+
+def report_writing(fraction: float) -> None:
+    tasks.progress(tr("Writing the file"), fraction)
 
 
 def report_position(stream: IO[Any]) -> None:

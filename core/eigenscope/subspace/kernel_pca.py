@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from eigenscope import tasks
 from eigenscope.arrays import Floats, as_positive
+from eigenscope.runtime import tasks
 from eigenscope.subspace.pca import eigen_axes, fix_signs, principal_axes
 
 LANDMARKS = 400

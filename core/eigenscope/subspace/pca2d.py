@@ -1,9 +1,20 @@
-"""Two-dimensional PCA: the axes of images' rows, so that an image stays a matrix."""
+"""Two-dimensional PCA: the axes of images' rows, so that an image stays a matrix.
+
+With each B an image less a mean image, the axes are the eigenvectors of
+
+    G = mean(BᵀB)
+
+and with X the first d of them as columns, the feature of an image A is the h × d matrix AX.
+
+J. Yang, D. Zhang, A. F. Frangi and J.-Y. Yang, "Two-dimensional PCA: a new approach to
+appearance-based face representation and recognition", IEEE Transactions on Pattern Analysis and
+Machine Intelligence 26(1), 131–137, 2004.
+"""
 
 import numpy as np
 
-from eigenscope import tasks
 from eigenscope.arrays import Array, Floats
+from eigenscope.runtime import tasks
 from eigenscope.subspace.pca import eigen_axes
 
 _IMAGES_AT_ONCE = 256
@@ -11,9 +22,6 @@ _IMAGES_AT_ONCE = 256
 
 def image_axes(deviations: Array) -> tuple[Floats, Floats]:
     """The eigenvectors (w, w; rows) and eigenvalues of G = mean(BᵀB), for images B (n, h, w).
-
-    Each B is an image less a mean image. With X the first d axes as columns, the feature of an
-    image A is the h × d matrix AX.
 
     >>> image_axes(np.array([[[3.0, 4.0]], [[-3.0, -4.0]]]))[0][0]
     array([0.6, 0.8])

@@ -71,8 +71,8 @@
    <translation>名为 x、y 或 z 的列含有文本。请选择列。</translation>
   </message>
   <message>
-   <source>A constant rate on raw 0–255 values, as published. Auto adapts it for each neuron.</source>
-   <translation>作用于 0–255 原始值的固定学习率，与原文一致。“自动”会为每个神经元分别调整。</translation>
+   <source>A constant rate on raw 0–255 values. Auto adapts it for each neuron.</source>
+   <translation>作用于 0–255 原始值的恒定学习率。“自动”会为每个神经元分别调整。</translation>
   </message>
   <message>
    <source>A constant rate, on rows scaled to a total variance of 1. Auto adapts it.</source>
@@ -227,10 +227,6 @@
    <translation>当前设置</translation>
   </message>
   <message>
-   <source>As published</source>
-   <translation>原文设置</translation>
-  </message>
-  <message>
    <source>As the System</source>
    <translation>跟随系统</translation>
   </message>
@@ -275,8 +271,12 @@
    <translation>目前最佳</translation>
   </message>
   <message>
-   <source>Biquadratic (published)</source>
-   <translation>双二次曲面（原文）</translation>
+   <source>Biquadratic</source>
+   <translation>双二次曲面</translation>
+  </message>
+  <message>
+   <source>Biquadratic, ten neighbours</source>
+   <translation>双二次曲面，十个邻点</translation>
   </message>
   <message>
    <source>Bits per pixel</source>
@@ -1103,6 +1103,10 @@
    <translation>高斯曲率 K</translation>
   </message>
   <message>
+   <source>Gaussian-curvature PCA</source>
+   <translation>高斯曲率 PCA</translation>
+  </message>
+  <message>
    <source>Generates other points of the same kind.</source>
    <translation>生成同一类型的另一组点。</translation>
   </message>
@@ -1351,8 +1355,8 @@
    <translation>它的行仅以 CR 结尾。请用 LF 或 CRLF 重新保存。</translation>
   </message>
   <message>
-   <source>K alone (published)</source>
-   <translation>仅用 K（原文）</translation>
+   <source>K alone</source>
+   <translation>仅用 K</translation>
   </message>
   <message>
    <source>Keep</source>
@@ -1760,7 +1764,7 @@
   </message>
   <message>
    <source>Networks against the DCT</source>
-   <translation>网络与 DCT 对比</translation>
+   <translation>网络与 DCT 的对比</translation>
   </message>
   <message>
    <source>Networks against the DCT on this photo in grey at 256×256, with M = 4, 8 and 16.</source>
@@ -2003,8 +2007,12 @@
    <translation>在实际字节数相同时比较 PCA、DCT 和 JPEG。</translation>
   </message>
   <message>
-   <source>PCA-SIFT as published</source>
-   <translation>原文的 PCA-SIFT</translation>
+   <source>PCA-SIFT against SIFT</source>
+   <translation>PCA-SIFT 与 SIFT 的对比</translation>
+  </message>
+  <message>
+   <source>PCA-SIFT, 20 dimensions</source>
+   <translation>PCA-SIFT，20 维</translation>
   </message>
   <message>
    <source>PSNR</source>
@@ -2233,14 +2241,6 @@
   <message>
    <source>Projects and lessons</source>
    <translation>项目和课程</translation>
-  </message>
-  <message>
-   <source>Published comparison</source>
-   <translation>已发表的对比实验</translation>
-  </message>
-  <message>
-   <source>Published table</source>
-   <translation>原文对比表</translation>
   </message>
   <message>
    <source>Pyramid</source>
@@ -2547,12 +2547,12 @@
    <translation>Sanger</translation>
   </message>
   <message>
-   <source>Sanger at an adaptive rate</source>
-   <translation>Sanger，自适应学习率</translation>
+   <source>Sanger at a constant rate</source>
+   <translation>恒定学习率的 Sanger</translation>
   </message>
   <message>
-   <source>Sanger at the published rate</source>
-   <translation>Sanger，原文学习率</translation>
+   <source>Sanger at an adaptive rate</source>
+   <translation>Sanger，自适应学习率</translation>
   </message>
   <message>
    <source>Save Project</source>
@@ -2971,6 +2971,10 @@
    <translation>图块的逐项求和（再次点击可关闭）</translation>
   </message>
   <message>
+   <source>The claims for RIQ 2DPCA</source>
+   <translation>关于 RIQ 2DPCA 的论断</translation>
+  </message>
+  <message>
    <source>The classic experiment's noise is uniform from −50 to 20, so its mean is not zero.</source>
    <translation>经典实验的噪声在 −50 到 20 之间均匀分布，因此均值不为零。</translation>
   </message>
@@ -3229,14 +3233,6 @@
   <message>
    <source>The points that agree lie on a line, so they define no homography.</source>
    <translation>一致的点在一条直线上，因此无法确定单应矩阵。</translation>
-  </message>
-  <message>
-   <source>The published claims</source>
-   <translation>原文的论断</translation>
-  </message>
-  <message>
-   <source>The published pipeline</source>
-   <translation>原文的流程</translation>
   </message>
   <message>
    <source>The radius of the circle that should be free of objects.</source>
@@ -3639,6 +3635,10 @@
    <translation>小波层数</translation>
   </message>
   <message>
+   <source>Wavelet, RIQ and 2DPCA</source>
+   <translation>小波、RIQ 与 2DPCA</translation>
+  </message>
+  <message>
    <source>Wavelet, RIQ, 2DPCA</source>
    <translation>小波、RIQ、2DPCA</translation>
   </message>
@@ -3675,8 +3675,8 @@
    <translation>用来重建图块的图案从何而来。</translation>
   </message>
   <message>
-   <source>Whether the three published claims hold on these faces.</source>
-   <translation>原文的三个论断在这些人脸上是否成立。</translation>
+   <source>Whether the three claims for RIQ 2DPCA hold on these faces.</source>
+   <translation>关于 RIQ 2DPCA 的三个论断在这些人脸上是否成立。</translation>
   </message>
   <message>
    <source>Which of a person's images train.</source>

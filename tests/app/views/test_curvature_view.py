@@ -7,7 +7,7 @@ from PySide6.QtTest import QTest
 
 import eigenscope as es
 from eigenscope.clouds import synthetic
-from eigenscope.clouds.region import inside
+from eigenscope.clouds.spatial.region import inside
 from pointer import drag_on_plot, drag_on_widget
 
 LEFT = Qt.MouseButton.LeftButton
@@ -20,9 +20,9 @@ def torus(window, tmp_path):
     return window("curvature", path)
 
 
-@pytest.mark.parametrize("name", ["bunny_range_bun000.ply", "airborne_Topography.laz"])
-def test_real_scans_follow_the_radius(window, data, name):
-    driver = window("curvature", data / "scans" / name)
+@pytest.mark.parametrize("name", ["torus.ply", "terrain.laz"])
+def test_scans_follow_the_radius(window, ordinary, name):
+    driver = window("curvature", ordinary / name)
     driver.drag("radius", 0.9, 0.1, 0.6, 0.3)
     pane = driver.view.cloud.main
     expected = es.estimate_curvature(pane.points, radius=driver.params.radius)

@@ -42,8 +42,8 @@ def test_the_pictures_follow_the_slider_at_every_moment(window, small):
     assert_allclose(shown(page.error.pane), page.error.bar.scale.rgb(error), atol=4)
 
 
-def test_a_burst_on_a_photo_ends_on_the_last_exact_result(window, data):
-    d = window("image", data / "images/kodim19.png").drag("components", 0.9, 0.1, 0.5, 0.2)
+def test_a_burst_on_a_photo_ends_on_the_last_exact_result(window, ordinary):
+    d = window("image", ordinary / "coffee.png").drag("components", 0.9, 0.1, 0.5, 0.2)
     expected = es.compress_image(d.result.image, d.params.components)
     assert not d.result.preview
     assert d.result.values["psnr"] == pytest.approx(expected.psnr, abs=1e-3)

@@ -129,10 +129,10 @@ def test_all_methods_side_by_side(window):
         assert f"{slope:.4g}x" in cells[0].text()
 
 
-def test_a_table_forgets_the_classic_threshold_and_offers_its_columns(window, data):
-    driver = window("lines").open(data / "tables" / "starsCYG.csv")
+def test_a_table_forgets_the_classic_threshold_and_offers_its_columns(window, ordinary):
+    driver = window("lines").open(ordinary / "line.csv")
     assert driver.params.threshold is None and drawn_slope(driver.view.picture.consensus) > 0
-    driver.open(data / "tables" / "anscombe.csv").choose("x", "x3").choose("y", "y3")
+    driver.open(ordinary / "pairs.csv").choose("x", "x3").choose("y", "y3")
     assert len(drawn_inliers(driver)) == 10 and "Weak" in driver.view.verdict.text()
 
 

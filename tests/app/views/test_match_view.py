@@ -6,8 +6,8 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtTest import QTest
 
 import eigenscope as es
-from eigenscope.vision import mosaic
-from eigenscope.vision.scale_space import patch
+from eigenscope.vision.matching import mosaic
+from eigenscope.vision.matching.scale_space import patch
 from eigenscope_app.views.match.keypoint import arms
 from eigenscope_resources import SAMPLES
 
@@ -71,9 +71,9 @@ def test_the_overlay_shows_the_librarys_picture(d, style):
 
 
 def test_the_timeline_shows_each_draw(d):
-    draws, verdict = page(d, "draws"), d.result.verdict
+    draws, registration = page(d, "draws"), d.result.registration
     d.click("timeline.first").click("timeline.forward")
-    sample = d.result.sheet.places[0].apply(verdict.src[verdict.trace.samples[1]])
+    sample = d.result.sheet.places[0].apply(registration.src[registration.trace.samples[1]])
     assert np.array_equal(draws.pane.marks[-1].points[:, 0], sample)
     d.click("timeline.last")
     assert len(draws.pane.marks[1].points) == d.result.values["inliers"]

@@ -5,7 +5,7 @@ from PySide6.QtGui import QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from eigenscope_app.widgets.image_pane import Camera, ImagePane
+from eigenscope_app.widgets.image_pane import ImageCamera, ImagePane
 
 
 @pytest.fixture
@@ -40,7 +40,7 @@ def test_each_pixel_is_drawn_and_clicked_at_its_own_coordinates(show, qtbot, uni
 
 
 def test_zoom_holds_the_point_under_the_pointer_in_linked_panes(show):
-    camera, at = Camera(), QPointF(120, 140)
+    camera, at = ImageCamera(), QPointF(120, 140)
     first, second = (show(np.zeros((600, 800), np.uint8), camera) for _ in range(2))
     before = first.to_pixel(at).toTuple()
     scroll(first, at, 6)

@@ -5,15 +5,15 @@ from PySide6.QtWidgets import QFrame, QGridLayout, QLayout, QWidget
 
 from eigenscope.labs.curvature.probes import Spot
 from eigenscope.labs.curvature.result import SURFACES, CurvatureResult
-from eigenscope.labs.result import format_value
 from eigenscope.text import tr
+from eigenscope.workflow.result import format_value
+from eigenscope_app.scene import Label, Lines, Markers, Mesh
+from eigenscope_app.scene.overlays import Overlay
 from eigenscope_app.theme import theme
-from eigenscope_app.widgets.cloud import Dots, Label, Lines, Mesh
-from eigenscope_app.widgets.cloud.overlays import Overlay
 from eigenscope_app.widgets.rows import fact_rows
 
 
-class Card(QFrame):
+class PointCard(QFrame):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
         self.setObjectName("point_card")
@@ -48,7 +48,7 @@ class Card(QFrame):
 def spot_overlays(spot: Spot) -> list[Overlay]:
     """The neighbours, the patch with its two lines of curvature, and the normal."""
     colors, own, patch = theme(), spot.curvature, spot.patch
-    marker = Dots(spot.point[None], colors.text, 8)
+    marker = Markers(spot.point[None], colors.text, 8)
     if not own.valid[0]:
         return [marker]
     quarter = patch.shape[1] // 4
@@ -56,7 +56,7 @@ def spot_overlays(spot: Spot) -> list[Overlay]:
     tip = spot.point + 0.8 * own.radius[0] * own.normals[0]
     return [
         Mesh.grid(patch, colors.inlier, 0.35),
-        Dots(spot.neighbours, colors.inlier, 2),
+        Markers(spot.neighbours, colors.inlier, 2),
         Lines(np.array(lines), colors.text, 1.5),
         Lines(np.array([spot.point, tip]), colors.text, 1.5, dashed=True),
         marker,

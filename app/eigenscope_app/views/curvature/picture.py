@@ -5,16 +5,16 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from eigenscope.arrays import Array, Floats, Mask
-from eigenscope.clouds.region import Region
+from eigenscope.clouds.spatial.region import Region
 from eigenscope.labs.curvature.probes import Box, Brush, brushed, probe_box
 from eigenscope.labs.curvature.result import QUANTITIES, SURFACES, CurvatureResult, values_of
-from eigenscope.labs.density import density_picture
+from eigenscope_app.scene import Categories, Scalars
+from eigenscope_app.scene.coloring import channels
 from eigenscope_app.theme import theme
 from eigenscope_app.views.curvature.plots import bulk_range
-from eigenscope_app.widgets.cloud import Categories, Scalars
-from eigenscope_app.widgets.cloud.coloring import channels
 from eigenscope_app.widgets.colors import ColorScale
 from eigenscope_app.widgets.legend import Swatch
+from eigenscope_app.widgets.plots.density import density_picture
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,7 @@ class Focus:
 
 
 @dataclass(frozen=True, eq=False)
-class Picture:
+class CurvaturePicture:
     coloring: Scalars | Categories
     lit: Mask | None
     scale: ColorScale  # of the plotted quantity
@@ -39,7 +39,7 @@ class Picture:
     corners: Floats  # of the plane
 
 
-def compose(result: CurvatureResult, focus: Focus, plane_size: tuple[int, int]) -> Picture:
+def compose(result: CurvatureResult, focus: Focus, plane_size: tuple[int, int]) -> CurvaturePicture:
     values, sample = values_of(result.curvature, focus.quantity), result.sample
     scale = _scale(result, focus.plotted)
     coloring: Scalars | Categories
@@ -61,7 +61,7 @@ def compose(result: CurvatureResult, focus: Focus, plane_size: tuple[int, int]) 
 
     corners = np.array([bulk_range(sample.k1), bulk_range(sample.k2)]).T.copy()
     plane = density_picture(np.c_[sample.k1, sample.k2], labels, palette, corners, plane_size)[0]
-    return Picture(coloring, lit, scale, boxes, plane, corners)
+    return CurvaturePicture(coloring, lit, scale, boxes, plane, corners)
 
 
 def _scale(result: CurvatureResult, key: str) -> ColorScale:

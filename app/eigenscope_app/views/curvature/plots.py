@@ -13,9 +13,9 @@ from eigenscope.labs.curvature.probes import Box, Brush
 from eigenscope.text import tr
 from eigenscope_app.theme import theme
 from eigenscope_app.widgets.colors import ColorScale
-from eigenscope_app.widgets.histogram import Bars
 from eigenscope_app.widgets.legend import Swatch
-from eigenscope_app.widgets.plot import Plot, brush, pen
+from eigenscope_app.widgets.plots.histogram import Bars
+from eigenscope_app.widgets.plots.plot import Plot, brush, pen
 
 BOX_NAMES = "AB"
 _BINS = 70
@@ -115,7 +115,7 @@ class Histogram(_BrushPlot):
         self.rise_to(np.max(shares) or 1.0)
 
 
-class Plane(_BrushPlot):
+class CurvaturePlane(_BrushPlot):
     """k₂ against k₁: spheres lie on the diagonal, cylinders on the axes, saddles between them."""
 
     def __init__(self, brushed: Callable[[Brush], None]) -> None:

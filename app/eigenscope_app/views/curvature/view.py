@@ -7,17 +7,17 @@ from typing import Any
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
-from eigenscope.clouds.region import Region
+from eigenscope.clouds.spatial.region import Region
 from eigenscope.labs.curvature.probes import Spot, probe_point
 from eigenscope.labs.curvature.result import QUANTITIES, CurvatureResult, values_of
 from eigenscope.text import tr
+from eigenscope_app.scene import Label, Markers, Solid
 from eigenscope_app.theme import theme
-from eigenscope_app.views.base import Host
 from eigenscope_app.views.cloud_view import CloudLabView
-from eigenscope_app.views.curvature.card import Card, spot_overlays
-from eigenscope_app.views.curvature.picture import Focus, Picture, compose
-from eigenscope_app.views.curvature.plots import BOX_NAMES, Histogram, Plane, box_color
-from eigenscope_app.widgets.cloud import Dots, Label, Solid
+from eigenscope_app.views.curvature.card import PointCard, spot_overlays
+from eigenscope_app.views.curvature.picture import CurvaturePicture, Focus, compose
+from eigenscope_app.views.curvature.plots import BOX_NAMES, CurvaturePlane, Histogram, box_color
+from eigenscope_app.widgets.host import Host
 from eigenscope_app.widgets.legend import Swatch
 
 
@@ -35,9 +35,9 @@ class CurvatureView(CloudLabView[CurvatureResult]):
             "clear", tr("Clear"), tip, lambda: self._look(boxes=(), brush={})
         )
         self._clear.hide()
-        self.card = Card(self.cloud.main.stage)
+        self.card = PointCard(self.cloud.main.stage)
         self.histogram = Histogram(lambda brush: self._look(brush=brush))
-        self.plane = Plane(lambda brush: self._look(brush=brush))
+        self.plane = CurvaturePlane(lambda brush: self._look(brush=brush))
         self._plots = QWidget()
         plots = QHBoxLayout(self._plots)
         plots.setContentsMargins(0, 0, 0, 0)
@@ -95,16 +95,16 @@ class CurvatureView(CloudLabView[CurvatureResult]):
                 lambda picture: self._show(result, focus, picture),
             )
 
-    def _show(self, result: CurvatureResult, focus: Focus, picture: Picture) -> None:
+    def _show(self, result: CurvatureResult, focus: Focus, picture: CurvaturePicture) -> None:
         pane = self.cloud.main
         if result.cloud.points is not pane.points:
             return  # another cloud has come meanwhile
         pane.set_cloud(pane.points, picture.coloring)
         pane.set_lit(picture.lit)
-        marks: list[Dots | Label] = []
+        marks: list[Markers | Label] = []
         for index, box in enumerate(picture.boxes):
             marks += (
-                Dots(box.centre[None], box_color(index), 11),
+                Markers(box.centre[None], box_color(index), 11),
                 Label(box.centre, BOX_NAMES[index]),
             )
         pane.set_overlay("boxes", *marks)

@@ -9,21 +9,22 @@ from PySide6.QtWidgets import QFileDialog
 
 from eigenscope.files.kinds import IMAGE_SUFFIXES
 from eigenscope.labs.faces.result import FacesResult
-from eigenscope.labs.setup import File
 from eigenscope.text import tr
-from eigenscope_app.views.base import Host, View
-from eigenscope_app.views.faces.matches import MatchesPage
-from eigenscope_app.views.faces.selection import Selection
+from eigenscope.workflow.setup import File
+from eigenscope_app.views.base import View
+from eigenscope_app.views.faces.matches import NearestFacesPage
+from eigenscope_app.views.faces.selection import FaceSelection
 from eigenscope_app.views.faces.steps import BasisPage, PipelinePage
-from eigenscope_app.widgets.pages import Pages
+from eigenscope_app.widgets.controls.pages import Pages
+from eigenscope_app.widgets.host import Host
 
 
 class FacesView(View[FacesResult]):
     def __init__(self, host: Host) -> None:
         super().__init__(host)
         self.result: FacesResult | None = None
-        self.selection = Selection(self._redraw)
-        self.matches = MatchesPage(host, self.selection)
+        self.selection = FaceSelection(self._redraw)
+        self.matches = NearestFacesPage(host, self.selection)
         self.pages = Pages(
             {
                 "matches": (tr("Matches"), lambda: self.matches),

@@ -16,7 +16,7 @@ from eigenscope_app.widgets.image_pane import paint_title, title_height, to_qima
 _GAP = 12
 
 
-class Card(NamedTuple):
+class FaceCard(NamedTuple):
     image: Array
     file: str
     caption: str
@@ -27,11 +27,11 @@ class Lineup(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.title = ""
-        self.cards: Sequence[Card] = ()
+        self.cards: Sequence[FaceCard] = ()
         self.setMinimumHeight(8 * self.fontMetrics().height())
         self.setAccessibleName(tr("Nearest training faces"))
 
-    def set_cards(self, title: str, cards: Sequence[Card]) -> None:
+    def set_cards(self, title: str, cards: Sequence[FaceCard]) -> None:
         """The first card is the face that was looked for."""
         self.title, self.cards = title, cards
         self.setAccessibleDescription(title)

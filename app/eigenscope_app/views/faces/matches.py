@@ -9,17 +9,17 @@ from eigenscope.labs.faces.result import FacesResult, Photo, verdict
 from eigenscope.text import tr
 from eigenscope.vision.faces.recognition import Identity, Neighbours, Recognition
 from eigenscope_app.theme import theme
-from eigenscope_app.views.base import Host
-from eigenscope_app.views.faces.lineup import Card, Lineup
+from eigenscope_app.views.faces.lineup import FaceCard, Lineup
 from eigenscope_app.views.faces.rates import Rates
-from eigenscope_app.views.faces.selection import PHOTO, Selection
+from eigenscope_app.views.faces.selection import PHOTO, FaceSelection
 from eigenscope_app.views.faces.wall import Wall
+from eigenscope_app.widgets.controls.toolstrip import ToolStrip, plain_label
+from eigenscope_app.widgets.host import Host
 from eigenscope_app.widgets.legend import Legend, Swatch
-from eigenscope_app.widgets.toolstrip import ToolStrip, plain_label
 
 
-class MatchesPage(QWidget):
-    def __init__(self, host: Host, selection: Selection) -> None:
+class NearestFacesPage(QWidget):
+    def __init__(self, host: Host, selection: FaceSelection) -> None:
         super().__init__()
         self.host, self.selection = host, selection
         self.rates, self.wall, self.lineup = Rates(host), Wall(), Lineup()
@@ -67,24 +67,26 @@ class MatchesPage(QWidget):
         self.selection.choose(PHOTO if again else row)
 
 
-def _test_lineup(found: Recognition, row: int) -> tuple[str, list[Card]]:
+def _test_lineup(found: Recognition, row: int) -> tuple[str, list[FaceCard]]:
     faces, index = found.faces, int(np.searchsorted(found.split.test, row))
     name, taken_for = faces.names[faces.person[row]], faces.names[found.predicted[index]]
     title = tr("{name} is recognised") if name == taken_for else tr("{name} is taken for {other}")
-    sought = Card(faces.images[row], faces.files[row], tr("test face"))
+    sought = FaceCard(faces.images[row], faces.files[row], tr("test face"))
     nearest = _cards(found, found.neighbours(index), name)
     return title.format(name=name, other=taken_for), [sought, *nearest]
 
 
-def _photo_lineup(found: Recognition, photo: Photo, identity: Identity) -> tuple[str, list[Card]]:
-    sought = Card(photo.image, photo.file, tr("limit {limit}", limit=_number(identity.limit)))
+def _photo_lineup(
+    found: Recognition, photo: Photo, identity: Identity
+) -> tuple[str, list[FaceCard]]:
+    sought = FaceCard(photo.image, photo.file, tr("limit {limit}", limit=_number(identity.limit)))
     return verdict(photo, identity).text, [sought, *_cards(found, identity, None)]
 
 
-def _cards(found: Recognition, nearest: Neighbours, name: str | None) -> list[Card]:
+def _cards(found: Recognition, nearest: Neighbours, name: str | None) -> list[FaceCard]:
     faces = found.faces
     return [
-        Card(
+        FaceCard(
             faces.images[row],
             faces.files[row],
             _number(distance),

@@ -8,8 +8,8 @@ from eigenscope.labs.faces import METHODS, OWN_STEPS
 from eigenscope.labs.faces.result import FacesResult
 from eigenscope.text import tr
 from eigenscope_app.theme import theme
-from eigenscope_app.views.base import Host
-from eigenscope_app.widgets.plot import brush
+from eigenscope_app.widgets.host import Host
+from eigenscope_app.widgets.plots.plot import brush
 
 
 class RateCard(QAbstractButton):

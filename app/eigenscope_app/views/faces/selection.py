@@ -8,7 +8,7 @@ from eigenscope.labs.faces.result import FacesResult, Photo
 PHOTO = -1
 
 
-class Selection:
+class FaceSelection:
     """`row` is a test face's row in the set, or `PHOTO`."""
 
     def __init__(self, changed: Callable[[], None]) -> None:

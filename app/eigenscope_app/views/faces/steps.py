@@ -11,19 +11,19 @@ from eigenscope.labs.faces.result import FacesResult
 from eigenscope.text import tr
 from eigenscope.vision.faces.planes import to_pixels
 from eigenscope.vision.faces.recognition import Recognition
-from eigenscope_app.views.base import Host
-from eigenscope_app.views.faces.selection import Selection
+from eigenscope_app.views.faces.selection import FaceSelection
+from eigenscope_app.widgets.controls.toolstrip import plain_label
+from eigenscope_app.widgets.host import Host
 from eigenscope_app.widgets.image_pane import ImagePane
-from eigenscope_app.widgets.scree import ScreePlot
+from eigenscope_app.widgets.plots.scree import ScreePlot
 from eigenscope_app.widgets.tiles import Tiles
-from eigenscope_app.widgets.toolstrip import plain_label
 
 Titled = list[tuple[str, Array]]
 _MOST_PATTERNS = 40
 
 
 class _Page(QWidget):
-    def __init__(self, host: Host, selection: Selection, panes: int) -> None:
+    def __init__(self, host: Host, selection: FaceSelection, panes: int) -> None:
         super().__init__()
         self.host, self.selection = host, selection
         self.panes = [ImagePane(" ") for _ in range(panes)]
@@ -41,7 +41,7 @@ class _Page(QWidget):
 
 
 class PipelinePage(_Page):
-    def __init__(self, host: Host, selection: Selection) -> None:
+    def __init__(self, host: Host, selection: FaceSelection) -> None:
         super().__init__(host, selection, 6)
         for index, pane in enumerate(self.panes):
             self.grid.addWidget(pane, *divmod(index, 3))
@@ -53,7 +53,7 @@ class PipelinePage(_Page):
 
 
 class BasisPage(_Page):
-    def __init__(self, host: Host, selection: Selection) -> None:
+    def __init__(self, host: Host, selection: FaceSelection) -> None:
         super().__init__(host, selection, 3)
         self.tiles, self.scree = Tiles(""), ScreePlot(host, tr("Scatter along each component"))
         for index, pane in enumerate(self.panes):

@@ -18,7 +18,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QAbstractScrollArea, QFrame, QToolTip
 
 from eigenscope.arrays import Indices
-from eigenscope.files.faces import Faces
+from eigenscope.files.images.faces import Faces
 from eigenscope.labs.faces.result import FacesResult
 from eigenscope.text import tr
 from eigenscope_app.theme import theme

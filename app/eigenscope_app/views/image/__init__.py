@@ -5,19 +5,20 @@ from typing import Any
 
 from eigenscope.labs.image.result import ImageResult
 from eigenscope.text import tr
-from eigenscope_app.views.base import Host, View
+from eigenscope_app.views.base import View
 from eigenscope_app.views.image.learning import LearningPage
 from eigenscope_app.views.image.pictures import PicturesPage
 from eigenscope_app.views.image.size import SizePage
 from eigenscope_app.views.image.wipe import WipePage
-from eigenscope_app.widgets.image_pane import Camera
-from eigenscope_app.widgets.pages import Pages
+from eigenscope_app.widgets.controls.pages import Pages
+from eigenscope_app.widgets.host import Host
+from eigenscope_app.widgets.image_pane import ImageCamera
 
 
 class ImageView(View[ImageResult]):
     def __init__(self, host: Host) -> None:
         super().__init__(host)
-        self.camera = Camera()
+        self.camera = ImageCamera()
         self._shape: tuple[int, ...] = ()
         self.pages = Pages(
             {

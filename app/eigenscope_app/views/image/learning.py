@@ -7,22 +7,22 @@ from PySide6.QtWidgets import QHBoxLayout, QStackedLayout, QVBoxLayout, QWidget
 
 from eigenscope.labs.image import METHODS, NETWORKS
 from eigenscope.labs.image.result import ImageResult, Progress
-from eigenscope.subspace.networks import Training
+from eigenscope.subspace.training import Training
 from eigenscope.text import tr
-from eigenscope.vision.codec import CodedImage
+from eigenscope.vision.codec.coded_image import CodedImage
 from eigenscope_app.theme import theme
-from eigenscope_app.views.base import Host
 from eigenscope_app.views.image.panes import ErrorPane, Rebuilt, as_tiles
-from eigenscope_app.widgets.image_pane import Camera, ImagePane
-from eigenscope_app.widgets.learning import TrainingPlot, angle_plot, lateral_plot, moment
+from eigenscope_app.widgets.controls.timeline import Timeline
+from eigenscope_app.widgets.controls.toolstrip import ToolStrip
+from eigenscope_app.widgets.host import Host
+from eigenscope_app.widgets.image_pane import ImageCamera, ImagePane
 from eigenscope_app.widgets.legend import Swatch
+from eigenscope_app.widgets.plots.learning import TrainingPlot, angle_plot, lateral_plot, moment
 from eigenscope_app.widgets.tiles import Tiles
-from eigenscope_app.widgets.timeline import Timeline
-from eigenscope_app.widgets.toolstrip import ToolStrip
 
 
 class LearningPage(QWidget):
-    def __init__(self, host: Host, camera: Camera) -> None:
+    def __init__(self, host: Host, camera: ImageCamera) -> None:
         super().__init__()
         self.host = host
         self.weights = Tiles(tr("Weights (mid-grey is 0)"))

@@ -10,11 +10,11 @@ from PySide6.QtWidgets import QVBoxLayout, QWidget
 from eigenscope.arrays import Array
 from eigenscope.labs.image.result import ImageResult
 from eigenscope.text import tr
-from eigenscope.vision.bases import Basis
-from eigenscope.vision.blocks import peak_of
-from eigenscope.vision.codec import CodedImage
+from eigenscope.vision.codec.bases import Basis
+from eigenscope.vision.codec.blocks import peak_of
+from eigenscope.vision.codec.coded_image import CodedImage
 from eigenscope_app.widgets.colors import ColorScale
-from eigenscope_app.widgets.image_pane import Camera, ImagePane, Patch
+from eigenscope_app.widgets.image_pane import ImageCamera, ImagePane, Patch
 from eigenscope_app.widgets.legend import ColorBar
 
 
@@ -52,7 +52,7 @@ class Error:
 
 
 class ErrorPane(QWidget):
-    def __init__(self, camera: Camera) -> None:
+    def __init__(self, camera: ImageCamera) -> None:
         super().__init__()
         self.pane = ImagePane(tr("Error (levels)"), camera)
         self.bar = ColorBar()

@@ -8,13 +8,13 @@ from PySide6.QtWidgets import QGridLayout, QWidget
 from eigenscope.labs.image import METHODS
 from eigenscope.labs.image.result import ImageResult
 from eigenscope.text import tr
-from eigenscope.vision.blocks import cut_blocks, peak_of
+from eigenscope.vision.codec.blocks import cut_blocks, peak_of
 from eigenscope_app.theme import theme
-from eigenscope_app.views.base import Host
 from eigenscope_app.views.image.panes import ErrorPane, Rebuilt, as_tiles
-from eigenscope_app.widgets.image_pane import Camera, ImagePane
-from eigenscope_app.widgets.plot import pen
-from eigenscope_app.widgets.scree import ScreePlot
+from eigenscope_app.widgets.host import Host
+from eigenscope_app.widgets.image_pane import ImageCamera, ImagePane
+from eigenscope_app.widgets.plots.plot import pen
+from eigenscope_app.widgets.plots.scree import ScreePlot
 from eigenscope_app.widgets.tiles import Tiles, shade
 
 _TERMS = 5  # of a block's sum that are shown one by one
@@ -52,7 +52,7 @@ class PicturesPage(QWidget):
 
     _result: ImageResult
 
-    def __init__(self, host: Host, camera: Camera) -> None:
+    def __init__(self, host: Host, camera: ImageCamera) -> None:
         super().__init__()
         self.original = ImagePane(tr("Original (click a block)"), camera)
         self.rebuilt = ImagePane(tr("Reconstruction"), camera)

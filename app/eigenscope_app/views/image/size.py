@@ -5,18 +5,18 @@ import math
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from eigenscope.labs.image.result import ImageResult
-from eigenscope.labs.result import Chart
 from eigenscope.text import tr
+from eigenscope.workflow.result import Chart
 from eigenscope_app.theme import theme
-from eigenscope_app.views.base import Host
 from eigenscope_app.views.image.panes import Rebuilt
-from eigenscope_app.widgets.chart import ChartPlot
-from eigenscope_app.widgets.image_pane import Camera, ImagePane
+from eigenscope_app.widgets.host import Host
+from eigenscope_app.widgets.image_pane import ImageCamera, ImagePane
 from eigenscope_app.widgets.legend import Legend, Swatch
+from eigenscope_app.widgets.plots.chart import ChartPlot
 
 
 class SizePage(QWidget):
-    def __init__(self, host: Host, camera: Camera) -> None:
+    def __init__(self, host: Host, camera: ImageCamera) -> None:
         super().__init__()
         self.host = host
         self.plot = ChartPlot()

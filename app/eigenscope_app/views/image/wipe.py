@@ -9,17 +9,17 @@ from eigenscope.labs.image.coding import Coding
 from eigenscope.labs.image.result import ImageResult
 from eigenscope.text import tr
 from eigenscope_app.theme import theme
-from eigenscope_app.views.base import Host
 from eigenscope_app.views.image.panes import Rebuilt
-from eigenscope_app.widgets.image_pane import Camera, ImagePane, Pyramid, Source
-from eigenscope_app.widgets.plot import brush, pen
-from eigenscope_app.widgets.toolstrip import ToolStrip
+from eigenscope_app.widgets.controls.toolstrip import ToolStrip
+from eigenscope_app.widgets.host import Host
+from eigenscope_app.widgets.image_pane import ImageCamera, ImagePane, Pyramid, Source
+from eigenscope_app.widgets.plots.plot import brush, pen
 
 _GRIP = 10  # pixels either side of the line
 
 
 class WipePane(ImagePane):
-    def __init__(self, camera: Camera) -> None:
+    def __init__(self, camera: ImageCamera) -> None:
         super().__init__(camera=camera)
         self.right: Source | None = None
         self.labels = ["", ""]
@@ -69,7 +69,7 @@ class WipePane(ImagePane):
 class WipePage(QWidget):
     """The lab's method is on the left."""
 
-    def __init__(self, host: Host, camera: Camera) -> None:
+    def __init__(self, host: Host, camera: ImageCamera) -> None:
         super().__init__()
         self.host = host
         self.pane = WipePane(camera)

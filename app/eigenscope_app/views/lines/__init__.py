@@ -7,19 +7,20 @@ from eigenscope.labs.lines.result import LinesResult
 from eigenscope.labs.lines.summary import verdict
 from eigenscope.text import tr
 from eigenscope_app.theme import theme
-from eigenscope_app.views.base import Host, View
+from eigenscope_app.views.base import View
 from eigenscope_app.views.lines.panels import DrawSpace, Methods, Pair, Residuals, Scores
-from eigenscope_app.views.lines.picture import Picture
-from eigenscope_app.widgets.pages import Pages
-from eigenscope_app.widgets.timeline import Timeline
-from eigenscope_app.widgets.toolstrip import plain_label
+from eigenscope_app.views.lines.picture import LinesPicture
+from eigenscope_app.widgets.controls.pages import Pages
+from eigenscope_app.widgets.controls.timeline import Timeline
+from eigenscope_app.widgets.controls.toolstrip import plain_label
+from eigenscope_app.widgets.host import Host
 
 
 class LinesView(View[LinesResult]):
     def __init__(self, host: Host) -> None:
         super().__init__(host)
         self.result: LinesResult | None = None
-        self.picture = Picture(host)
+        self.picture = LinesPicture(host)
         self.verdict = plain_label(wrap=True)
         self.verdict.setContentsMargins(10, 0, 10, 2)
         self.picture.column.insertWidget(1, self.verdict)

@@ -8,13 +8,13 @@ from PySide6.QtGui import QPainterPath
 from PySide6.QtWidgets import QGraphicsPathItem
 
 from eigenscope.arrays import Floats
-from eigenscope.consensus.circle import Circle
-from eigenscope.consensus.line import Line
+from eigenscope.consensus.models.circle import Circle
+from eigenscope.consensus.models.line import Line
 from eigenscope.labs.lines.result import Model
-from eigenscope_app.widgets.plot import Plot, brush
+from eigenscope_app.widgets.plots.plot import Plot, brush
 
 
-class Overlay:
+class FitOverlay:
     def __init__(
         self, plot: Plot, color: str, width: float, dash: bool = False, z: int = 1
     ) -> None:

@@ -10,20 +10,20 @@ from PySide6.QtGui import QColor, QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QGridLayout, QLabel, QWidget
 
 from eigenscope.arrays import Floats, Indices
-from eigenscope.consensus.line import Line
+from eigenscope.consensus.models.line import Line
 from eigenscope.labs.lines.result import LinesResult
 from eigenscope.labs.lines.summary import error_title
-from eigenscope.labs.result import format_value
 from eigenscope.text import tr
+from eigenscope.workflow.result import format_value
 from eigenscope_app.theme import theme
-from eigenscope_app.views.base import Host
 from eigenscope_app.views.lines.picture import method_color
-from eigenscope_app.widgets.draws import DrawPlot, Progress, draw_keys
-from eigenscope_app.widgets.histogram import Bars, Marker
+from eigenscope_app.widgets.controls.timeline import Timeline
+from eigenscope_app.widgets.controls.toolstrip import plain_label
+from eigenscope_app.widgets.host import Host
 from eigenscope_app.widgets.legend import Legend, Swatch
-from eigenscope_app.widgets.plot import Plot
-from eigenscope_app.widgets.timeline import Timeline
-from eigenscope_app.widgets.toolstrip import plain_label
+from eigenscope_app.widgets.plots.draws import BestSoFar, DrawPlot, draw_keys
+from eigenscope_app.widgets.plots.histogram import Bars, Marker
+from eigenscope_app.widgets.plots.plot import Plot
 
 
 class Pair(QWidget):
@@ -77,7 +77,7 @@ class Residuals(Plot):
         self.marker.setBounds((reach / 1000, reach))
 
 
-class Scores(Progress):
+class Scores(BestSoFar):
     def draw(self, result: LinesResult) -> None:
         self.set_trace(result.trace)
 
@@ -137,12 +137,12 @@ class Methods(QWidget):
     def draw(self, result: LinesResult) -> None:
         for head, text in zip(self._heads[1:], (error_title(result), "ms"), strict=True):
             head.setText(text)
-        for (key, cells), entrant in zip_longest(self.rows, result.entrants):
+        for (key, cells), method_fit in zip_longest(self.rows, result.method_fits):
             swatches, texts = [], ["", "", ""]
-            if entrant is not None:
-                swatches = [Swatch(entrant.label, method_color(entrant.method), "line")]
-                error = format_value(entrant.error, ".3g")
-                texts = [entrant.equation, error, f"{entrant.seconds * 1e3:.2f}"]
+            if method_fit is not None:
+                swatches = [Swatch(method_fit.label, method_color(method_fit.method), "line")]
+                error = format_value(method_fit.error, ".3g")
+                texts = [method_fit.equation, error, f"{method_fit.seconds * 1e3:.2f}"]
             key.set_swatches(swatches)
             for cell, text in zip(cells, texts, strict=True):
                 cell.setText(text)

@@ -10,11 +10,11 @@ from eigenscope.labs.lines import CONSENSUS
 from eigenscope.labs.lines.result import LinesResult
 from eigenscope.text import tr
 from eigenscope_app.theme import theme
-from eigenscope_app.views.base import Host
-from eigenscope_app.views.lines.overlay import Overlay
+from eigenscope_app.views.lines.overlay import FitOverlay
+from eigenscope_app.widgets.host import Host
 from eigenscope_app.widgets.legend import Swatch
-from eigenscope_app.widgets.plot import pen
-from eigenscope_app.widgets.point_plot import PointPlot
+from eigenscope_app.widgets.plots.plot import pen
+from eigenscope_app.widgets.plots.point_plot import PointPlot
 
 
 def method_color(method: str) -> str:
@@ -28,26 +28,26 @@ def method_color(method: str) -> str:
     return others.get(method, colors.model)
 
 
-class Picture(PointPlot):
+class LinesPicture(PointPlot):
     def __init__(self, host: Host) -> None:
         super().__init__(host)
         colors = theme()
         self.truth = self.add_curve(colors.muted, 1.2, dash=True, z=1, framed=False)
         self.rivals = {
-            m: Overlay(self, method_color(m), 2) for m in ("ols", "tls", "huber", "theil-sen")
+            m: FitOverlay(self, method_color(m), 2) for m in ("ols", "tls", "huber", "theil-sen")
         }
-        self.consensus = Overlay(self, colors.model, 2.5, z=2)
-        self.candidate = Overlay(self, colors.highlight, 2, z=3)
+        self.consensus = FitOverlay(self, colors.model, 2.5, z=2)
+        self.candidate = FitOverlay(self, colors.highlight, 2, z=3)
         self.sample = self.add_points(colors.highlight, 16, alpha=0, z=4)
         self.sample.setPen(pen(colors.highlight, 2.5))
-        self.several: list[tuple[Overlay, Any]] = []  # a circle or a line's segments, per model
+        self.several: list[tuple[FitOverlay, Any]] = []  # a circle or a line's segments, per model
 
     def show_fits(self, result: LinesResult, every_method: bool) -> None:
         colors = theme()
         several = len(result.fits) > 1 or bool(result.segments)
         wanted = {result.method} | (set() if several else {"ols"})
-        shown = [e for e in result.entrants if e.model and (every_method or e.method in wanted)]
-        models = {entrant.method: entrant.model for entrant in shown}
+        shown = [e for e in result.method_fits if e.model and (every_method or e.method in wanted)]
+        models = {method_fit.method: method_fit.model for method_fit in shown}
         self._reset(result, {m: models.get(m) for m in self.rivals}, several)
         lines = [
             Swatch(
@@ -118,7 +118,7 @@ class Picture(PointPlot):
         while len(self.several) < len(fits):
             color = theme().category(len(self.several))
             stretches = self.add_curve(color, 4, z=2, framed=False)
-            self.several.append((Overlay(self, color, 2.5, z=2), stretches))
+            self.several.append((FitOverlay(self, color, 2.5, z=2), stretches))
         for index, (overlay, stretches) in enumerate(self.several):
             segmented = index < len(fits) and bool(result.segments)
             stretches.setVisible(segmented)

@@ -6,23 +6,24 @@ from typing import Any
 
 from eigenscope.labs.match.result import MatchResult
 from eigenscope.text import tr
-from eigenscope_app.views.base import Host, View
+from eigenscope_app.views.base import View
 from eigenscope_app.views.match.draws import DrawsPage
 from eigenscope_app.views.match.files import FilesButton
 from eigenscope_app.views.match.keypoint import KeypointPage
 from eigenscope_app.views.match.matches import MatchesPage
 from eigenscope_app.views.match.overlay import OverlayPage
-from eigenscope_app.views.match.pair import Selection
+from eigenscope_app.views.match.pair import MatchSelection
 from eigenscope_app.views.match.pyramid import PyramidPage
-from eigenscope_app.widgets.image_pane import Camera
-from eigenscope_app.widgets.pages import Pages
+from eigenscope_app.widgets.controls.pages import Pages
+from eigenscope_app.widgets.host import Host
+from eigenscope_app.widgets.image_pane import ImageCamera
 
 
 class MatchView(View[MatchResult]):
     def __init__(self, host: Host) -> None:
         super().__init__(host)
-        self.camera = camera = Camera()
-        self.selection = selection = Selection()
+        self.camera = camera = ImageCamera()
+        self.selection = selection = MatchSelection()
         self.result: MatchResult | None = None
         self.pages = Pages(
             {

@@ -4,18 +4,18 @@ from eigenscope.labs.match.result import MatchResult
 from eigenscope.text import tr
 from eigenscope_app.theme import theme
 from eigenscope_app.views.match.pair import Marks, Outline, PairPage, frame, links, match_marks
-from eigenscope_app.widgets.draws import Progress
-from eigenscope_app.widgets.image_pane import Camera
+from eigenscope_app.widgets.controls.timeline import Timeline
+from eigenscope_app.widgets.image_pane import ImageCamera
 from eigenscope_app.widgets.legend import Swatch
-from eigenscope_app.widgets.timeline import Timeline
+from eigenscope_app.widgets.plots.draws import BestSoFar
 
 
 class DrawsPage(PairPage):
-    def __init__(self, camera: Camera) -> None:
+    def __init__(self, camera: ImageCamera) -> None:
         super().__init__(camera)
         self._result: MatchResult | None = None
         self.timeline = Timeline()
-        self.progress = Progress(self.timeline)
+        self.progress = BestSoFar(self.timeline)
         self.progress.setMinimumHeight(round(130 * theme().scale))
         self.column.addWidget(self.timeline)
         self.column.addWidget(self.progress, 3)
@@ -31,27 +31,29 @@ class DrawsPage(PairPage):
         )
 
     def draw(self, result: MatchResult) -> None:
-        self._result, verdict, trace = result, result.verdict, result.verdict.trace
+        self._result, registration, trace = result, result.registration, result.registration.trace
         self.timeline.set_count(len(trace) + 1 if trace else 1)
         self.progress.set_trace(trace)
         draw, colors = self.timeline.position, theme()
         if trace is None or draw == len(trace):
-            final = tr("Final fit after {count:,} draws", count=verdict.iterations)
+            final = tr("Final fit after {count:,} draws", count=registration.iterations)
             self.pane.set_title(result.no_model or final)
             outlines = (
                 [Outline(frame(result, result.homography), colors.model)]
                 if result.homography
                 else []
             )
-            self.pane.show_pair(result, match_marks(result, verdict.inliers), outlines)
+            self.pane.show_pair(result, match_marks(result, registration.inliers), outlines)
             return
         candidate, leader, sample = trace.candidate(draw), trace.leaders[draw], trace.samples[draw]
         best = trace.candidate(leader) if leader >= 0 else None
         if candidate is None:
-            agree = verdict.inliers & False
+            agree = registration.inliers & False
             title = tr("Draw {draw:,}: rejected as collinear or mirrored", draw=draw + 1)
         else:
-            agree = candidate.distances(verdict.src, verdict.dst) <= verdict.threshold
+            agree = (
+                candidate.distances(registration.src, registration.dst) <= registration.threshold
+            )
             title = tr(
                 "Draw {draw:,}: {count:,} inliers, best {best:,}",
                 draw=draw + 1,
@@ -59,7 +61,10 @@ class DrawsPage(PairPage):
                 best=trace.counts[max(leader, 0)],
             )
         drawn = Marks(
-            links(result, verdict.src[sample], verdict.dst[sample]), colors.highlight, 10, 2.5
+            links(result, registration.src[sample], registration.dst[sample]),
+            colors.highlight,
+            10,
+            2.5,
         )
         models = (best, colors.model), (candidate, colors.highlight)
         outlines = [Outline(frame(result, model), color) for model, color in models if model]

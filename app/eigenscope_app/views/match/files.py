@@ -6,13 +6,13 @@ from pathlib import Path
 from PySide6.QtWidgets import QMenu, QToolButton
 
 from eigenscope.errors import InputError
-from eigenscope.files.homography import read_homography
+from eigenscope.files.images.homography import read_homography
 from eigenscope.files.kinds import IMAGE_SUFFIXES
 from eigenscope.labs.match.photos import photo_positions
-from eigenscope.labs.setup import File, Input
 from eigenscope.text import tr
-from eigenscope_app.shell.folders import ask_to_open, name_filter
-from eigenscope_app.views.base import Host
+from eigenscope.workflow.setup import File, Input
+from eigenscope_app.folders import ask_to_open, name_filter
+from eigenscope_app.widgets.host import Host
 
 
 class FilesButton(QToolButton):

@@ -12,10 +12,10 @@ from PySide6.QtWidgets import QHBoxLayout
 from eigenscope.arrays import Array, Floats
 from eigenscope.labs.match.result import MatchResult
 from eigenscope.text import tr
-from eigenscope.vision.scale_space import patch
+from eigenscope.vision.matching.scale_space import patch
 from eigenscope_app.theme import DARK, theme
-from eigenscope_app.views.match.pair import Marks, PairPage, Selection, links, pixel_pen
-from eigenscope_app.widgets.image_pane import Camera, ImagePane
+from eigenscope_app.views.match.pair import Marks, MatchSelection, PairPage, links, pixel_pen
+from eigenscope_app.widgets.image_pane import ImageCamera, ImagePane
 from eigenscope_app.widgets.legend import Legend, Swatch
 
 _SIDE = 160  # pixels of a patch, which is five cells wide
@@ -24,7 +24,7 @@ _MIDDLE = (_SIDE - 1) / 2
 _FULL_ARM = 150  # a descriptor's entries seldom pass this, since SIFT clips them
 
 
-class Card(ImagePane):
+class KeypointCard(ImagePane):
     """A patch, with the 4 × 4 cells on it and, in each, an arm for each of 8 directions."""
 
     descriptor: Floats | None = None
@@ -45,12 +45,12 @@ class Card(ImagePane):
 
 
 class KeypointPage(PairPage):
-    def __init__(self, camera: Camera, selection: Selection) -> None:
+    def __init__(self, camera: ImageCamera, selection: MatchSelection) -> None:
         super().__init__(camera)
         self._selection = selection
         self._result: MatchResult | None = None
         self.patch, self.whole, self.rebuilt, self.nearest, self.second = self._cards = [
-            Card() for _ in range(5)
+            KeypointCard() for _ in range(5)
         ]
         cards = QHBoxLayout()
         for card in self._cards:

@@ -6,19 +6,19 @@ from PySide6.QtWidgets import QHBoxLayout
 from eigenscope.labs.match.result import MatchResult
 from eigenscope.text import tr
 from eigenscope_app.theme import theme
-from eigenscope_app.views.base import Host
-from eigenscope_app.views.match.pair import Outline, PairPage, Selection, frame, match_marks
-from eigenscope_app.widgets.histogram import Bars, Marker
-from eigenscope_app.widgets.image_pane import Camera
+from eigenscope_app.views.match.pair import MatchSelection, Outline, PairPage, frame, match_marks
+from eigenscope_app.widgets.host import Host
+from eigenscope_app.widgets.image_pane import ImageCamera
 from eigenscope_app.widgets.legend import Swatch
-from eigenscope_app.widgets.plot import Plot
-from eigenscope_app.widgets.scree import ScreePlot
+from eigenscope_app.widgets.plots.histogram import Bars, Marker
+from eigenscope_app.widgets.plots.plot import Plot
+from eigenscope_app.widgets.plots.scree import ScreePlot
 
 _EDGES = np.linspace(0, 1, 51)
 
 
 class MatchesPage(PairPage):
-    def __init__(self, host: Host, camera: Camera, selection: Selection) -> None:
+    def __init__(self, host: Host, camera: ImageCamera, selection: MatchSelection) -> None:
         super().__init__(camera)
         self._selection = selection
         self._result: MatchResult | None = None
@@ -55,14 +55,14 @@ class MatchesPage(PairPage):
 
     def _pick(self, x: float, y: float) -> None:
         """A click on either end of a match explains it."""
-        if self._result is None or not len(self._result.verdict.src):
+        if self._result is None or not len(self._result.registration.src):
             return
-        verdict, (first, second) = self._result.verdict, self._result.sheet.places
+        registration, (first, second) = self._result.registration, self._result.sheet.places
         gaps = np.minimum(
-            first.distances(verdict.src, (x, y)), second.distances(verdict.dst, (x, y))
+            first.distances(registration.src, (x, y)), second.distances(registration.dst, (x, y))
         )
         if gaps.min() * self.pane.to_widget().m11() <= 8:
-            self._selection.pick(verdict.src[gaps.argmin()])
+            self._selection.pick(registration.src[gaps.argmin()])
 
 
 class RatioPlot(Plot):

@@ -9,10 +9,10 @@ from PySide6.QtWidgets import QVBoxLayout, QWidget
 from eigenscope.arrays import Floats
 from eigenscope.labs.match.result import MatchResult
 from eigenscope.text import tr
-from eigenscope.vision.mosaic import Style, canvas, combine, rgba
-from eigenscope.vision.warps import local_slopes
+from eigenscope.vision.matching.mosaic import Style, canvas, combine, rgba
+from eigenscope.vision.matching.warps import local_slopes
+from eigenscope_app.widgets.controls.toolstrip import ToolStrip
 from eigenscope_app.widgets.image_pane import ImagePane, Patch, Pyramid
-from eigenscope_app.widgets.toolstrip import ToolStrip
 
 
 class OverlayPage(QWidget):

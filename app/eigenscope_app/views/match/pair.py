@@ -11,20 +11,20 @@ from PySide6.QtGui import QPainter, QPen, QResizeEvent
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from eigenscope.arrays import Floats, Mask
-from eigenscope.consensus.homography import Homography
+from eigenscope.consensus.models.homography import Homography
 from eigenscope.labs.match.result import MatchResult
-from eigenscope.vision.warps import corners, outline
+from eigenscope.vision.matching.warps import corners, outline
 from eigenscope_app.style import pixel_ratio
 from eigenscope_app.theme import theme
-from eigenscope_app.widgets.image_pane import Camera, ImagePane, title_height
+from eigenscope_app.widgets.image_pane import ImageCamera, ImagePane, title_height
 from eigenscope_app.widgets.legend import Legend
-from eigenscope_app.widgets.plot import brush, pen
+from eigenscope_app.widgets.plots.plot import brush, pen
 
 _MOST_LINES = 90  # of the matches in sight; more would hide the photos. Every match has its dots.
 _VEIL = 0.3  # over the photos, so that the marks stand out
 
 
-class Selection(QObject):
+class MatchSelection(QObject):
     """The chosen keypoint of the first photo, kept as a position so that it outlives results."""
 
     picked = Signal()
@@ -67,7 +67,7 @@ class Outline(NamedTuple):
 class PairPane(ImagePane):
     """It is no taller than its picture needs, so that whatever lies below gets the rest."""
 
-    def __init__(self, camera: Camera) -> None:
+    def __init__(self, camera: ImageCamera) -> None:
         super().__init__(" ", camera)
         self.marks: Sequence[Marks] = ()
         self.outlines: Sequence[Outline] = ()
@@ -116,7 +116,7 @@ class PairPane(ImagePane):
 class PairPage(QWidget):
     """The pair, its legend, and room below."""
 
-    def __init__(self, camera: Camera) -> None:
+    def __init__(self, camera: ImageCamera) -> None:
         super().__init__()
         self.pane, self.legend = PairPane(camera), Legend()
         self.column = QVBoxLayout(self)
@@ -155,7 +155,7 @@ def links(result: MatchResult, src: Floats, dst: Floats) -> Floats:
 
 
 def match_marks(result: MatchResult, inliers: Mask) -> list[Marks]:
-    every = links(result, result.verdict.src, result.verdict.dst)
+    every = links(result, result.registration.src, result.registration.dst)
     return [Marks(every[~inliers], theme().outlier), Marks(every[inliers], theme().inlier)]
 
 

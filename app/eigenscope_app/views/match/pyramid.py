@@ -7,17 +7,17 @@ from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
 from eigenscope.arrays import Array, Floats, Floats32
 from eigenscope.labs.match.result import MatchResult
-from eigenscope.labs.memo import stage
 from eigenscope.text import tr
-from eigenscope.vision.features import Features, shrink
-from eigenscope.vision.scale_space import LAYERS, differences, octave_count, sigma
+from eigenscope.vision.matching.features import Features, shrink
+from eigenscope.vision.matching.scale_space import LAYERS, differences, octave_count, sigma
+from eigenscope.workflow.cache import stage
 from eigenscope_app.theme import LIGHT
-from eigenscope_app.views.base import Host
-from eigenscope_app.views.match.pair import Selection, pixel_pen
+from eigenscope_app.views.match.pair import MatchSelection, pixel_pen
 from eigenscope_app.widgets.colors import ColorScale
+from eigenscope_app.widgets.controls.toolstrip import ToolStrip, set_options
+from eigenscope_app.widgets.host import Host
 from eigenscope_app.widgets.image_pane import ImagePane, Patch
 from eigenscope_app.widgets.legend import ColorBar, Legend, Swatch
-from eigenscope_app.widgets.toolstrip import ToolStrip, set_options
 
 _THUMBNAIL_PIXELS = 40_000
 _MOST_RINGS = 3000
@@ -34,7 +34,7 @@ def _octave(grey: Array, octave: int) -> Octave:
 
 
 class PyramidPage(QWidget):
-    def __init__(self, host: Host, selection: Selection) -> None:
+    def __init__(self, host: Host, selection: MatchSelection) -> None:
         super().__init__()
         self._host, self._selection = host, selection
         self._result: MatchResult | None = None

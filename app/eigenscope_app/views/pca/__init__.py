@@ -4,12 +4,13 @@ from PySide6.QtWidgets import QToolButton
 
 from eigenscope.labs.pca.result import PcaResult
 from eigenscope.text import tr
-from eigenscope_app.views.base import Host, View
+from eigenscope_app.views.base import View
 from eigenscope_app.views.pca.loadings import LoadingsPage
 from eigenscope_app.views.pca.page import Page
 from eigenscope_app.views.pca.plane import PlanePlot
 from eigenscope_app.views.pca.scores import Biplot
-from eigenscope_app.widgets.pages import Pages
+from eigenscope_app.widgets.controls.pages import Pages
+from eigenscope_app.widgets.host import Host
 
 
 def _space_page() -> object:

@@ -11,14 +11,14 @@ from eigenscope.labs.pca.models import variance_along
 from eigenscope.labs.pca.result import PcaResult
 from eigenscope.text import tr
 from eigenscope_app.theme import theme
-from eigenscope_app.views.base import Host
 from eigenscope_app.views.pca.plane import PlanePlot
 from eigenscope_app.views.pca.scores import Biplot, ScorePlot
-from eigenscope_app.widgets.histogram import Marker
-from eigenscope_app.widgets.learning import angle_plot, moment
-from eigenscope_app.widgets.plot import Plot
-from eigenscope_app.widgets.scree import ScreePlot
-from eigenscope_app.widgets.timeline import Timeline
+from eigenscope_app.widgets.controls.timeline import Timeline
+from eigenscope_app.widgets.host import Host
+from eigenscope_app.widgets.plots.histogram import Marker
+from eigenscope_app.widgets.plots.learning import angle_plot, moment
+from eigenscope_app.widgets.plots.plot import Plot
+from eigenscope_app.widgets.plots.scree import ScreePlot
 
 
 class TurnPlot(Plot):

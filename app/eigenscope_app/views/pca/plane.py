@@ -13,13 +13,13 @@ from eigenscope.labs.pca.models import Model, first_score_field
 from eigenscope.labs.pca.result import PcaResult
 from eigenscope.text import tr
 from eigenscope_app.theme import theme
-from eigenscope_app.views.base import Host
 from eigenscope_app.views.pca.marks import arrows, group_swatches, neuron_weights, segments
 from eigenscope_app.widgets.colors import ColorScale
-from eigenscope_app.widgets.learning import neuron_colors, neuron_label
+from eigenscope_app.widgets.host import Host
 from eigenscope_app.widgets.legend import ColorBar, Swatch
-from eigenscope_app.widgets.plot import brush, pen
-from eigenscope_app.widgets.point_plot import PointPlot
+from eigenscope_app.widgets.plots.learning import neuron_colors, neuron_label
+from eigenscope_app.widgets.plots.plot import brush, pen
+from eigenscope_app.widgets.plots.point_plot import PointPlot
 
 _MOST_RESIDUALS = 300
 _DEVIATIONS = 2  # the length of an axis

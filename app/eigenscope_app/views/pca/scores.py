@@ -8,15 +8,15 @@ from PySide6.QtGui import QColor, QPainter
 from eigenscope.arrays import Floats
 from eigenscope.labs.pca.data import Data
 from eigenscope.labs.pca.result import PcaResult
-from eigenscope.labs.point_edits import Points
 from eigenscope.text import tr
+from eigenscope.workflow.inputs.point_edits import Points
 from eigenscope_app.theme import theme
-from eigenscope_app.views.base import Host
 from eigenscope_app.views.pca.marks import arrows, axis_title, group_swatches, neuron_weights
-from eigenscope_app.widgets.learning import neuron_colors, neuron_label
+from eigenscope_app.widgets.host import Host
 from eigenscope_app.widgets.legend import Swatch
-from eigenscope_app.widgets.plot import brush
-from eigenscope_app.widgets.point_plot import PointPlot
+from eigenscope_app.widgets.plots.learning import neuron_colors, neuron_label
+from eigenscope_app.widgets.plots.plot import brush
+from eigenscope_app.widgets.plots.point_plot import PointPlot
 
 _MOST_ARROWS = 14
 _MOST_NAMES = 60

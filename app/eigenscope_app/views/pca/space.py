@@ -3,9 +3,9 @@
 import numpy as np
 
 from eigenscope.labs.pca.result import PcaResult, component_name
+from eigenscope_app.scene import Categories, CloudView, Label, Lines
 from eigenscope_app.theme import theme
 from eigenscope_app.views.pca.marks import axis_title, group_swatches
-from eigenscope_app.widgets.cloud import Categories, CloudView, Label, Lines
 
 
 class SpacePage(CloudView):

@@ -5,17 +5,17 @@ from typing import Any
 
 import numpy as np
 
-from eigenscope.clouds.shapes.surfaces import Surface
-from eigenscope.labs.result import format_value
+from eigenscope.clouds.shapes.primitives import Primitive
 from eigenscope.labs.shapes import KIND_NAMES
 from eigenscope.labs.shapes.result import ShapesResult
 from eigenscope.text import tr
+from eigenscope.workflow.result import format_value
+from eigenscope_app.scene import Categories, Coloring, Label, Lines, Mesh, Scalars
+from eigenscope_app.scene.overlays import Overlay
 from eigenscope_app.theme import theme
-from eigenscope_app.views.base import Host
 from eigenscope_app.views.cloud_view import CloudLabView
-from eigenscope_app.widgets.cloud import Categories, Coloring, Label, Lines, Mesh, Scalars
-from eigenscope_app.widgets.cloud.overlays import Overlay
 from eigenscope_app.widgets.colors import ColorScale
+from eigenscope_app.widgets.host import Host
 from eigenscope_app.widgets.legend import Swatch
 
 _NAMED_IN_LEGEND = 16
@@ -91,7 +91,7 @@ class ShapesView(CloudLabView[ShapesResult]):
         return Categories(shapes.labels, [*swatches, Swatch(tr("Remainder"), theme().neutral)])
 
 
-def _name(surface: Surface, index: int) -> str:
+def _name(surface: Primitive, index: int) -> str:
     return f"{index + 1} {KIND_NAMES[surface.kind]}"
 
 
@@ -106,7 +106,7 @@ def _summary(result: ShapesResult, index: int) -> str:
     return "\n".join([_name(result.shapes.surfaces[index], index), *lines])
 
 
-def _overlays(surface: Surface, index: int, filled: bool) -> list[Overlay]:
+def _overlays(surface: Primitive, index: int, filled: bool) -> list[Overlay]:
     color, grid = theme().category(index), surface.grid()
     rows, columns = grid.shape[:2]
     across = np.linspace(0, rows - 1, min(rows, 3)).round().astype(int)

@@ -6,12 +6,12 @@ from PySide6.QtWidgets import QHBoxLayout
 
 from eigenscope.labs.simplify.result import SimplifyResult
 from eigenscope.text import tr
+from eigenscope_app.scene import Categories, Coloring, Scalars, Solid
 from eigenscope_app.theme import theme
-from eigenscope_app.views.base import Host
 from eigenscope_app.views.cloud_view import CloudLabView
 from eigenscope_app.views.simplify.plots import ErrorCurves, Spectrum
-from eigenscope_app.widgets.cloud import Categories, Coloring, Scalars, Solid
 from eigenscope_app.widgets.colors import ColorScale
+from eigenscope_app.widgets.host import Host
 from eigenscope_app.widgets.legend import Swatch
 
 

@@ -7,18 +7,18 @@ import numpy as np
 import pyqtgraph as pg
 
 from eigenscope.arrays import Floats
-from eigenscope.labs.result import Report
-from eigenscope.labs.setup import Setup
 from eigenscope.labs.simplify import METHODS, SimplifyParams
 from eigenscope.labs.simplify.result import SimplifyResult
 from eigenscope.labs.simplify.stages import rank_ahead
 from eigenscope.labs.simplify.studies import methods
 from eigenscope.text import tr
+from eigenscope.workflow.result import Report
+from eigenscope.workflow.setup import Setup
 from eigenscope_app.theme import theme
-from eigenscope_app.views.base import Host
-from eigenscope_app.widgets.histogram import Marker
+from eigenscope_app.widgets.host import Host
 from eigenscope_app.widgets.legend import Swatch
-from eigenscope_app.widgets.plot import Plot, pen
+from eigenscope_app.widgets.plots.histogram import Marker
+from eigenscope_app.widgets.plots.plot import Plot, pen
 
 _MOST_UNASKED = 1_200_000  # points; beyond, running four methods waits for the study's button
 _LEAST_EIGENVALUE = 1e-5

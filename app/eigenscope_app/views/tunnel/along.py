@@ -11,7 +11,7 @@ from eigenscope.text import tr
 from eigenscope_app.theme import theme
 from eigenscope_app.widgets.colors import ColorScale
 from eigenscope_app.widgets.legend import ColorBar, Swatch
-from eigenscope_app.widgets.plot import Plot, pen
+from eigenscope_app.widgets.plots.plot import Plot, pen
 
 FIGURES = {
     "radius": tr("Radius"),
@@ -86,7 +86,7 @@ class MapPlot(AlongPlot):
         self.frame(found, unit, tr("From crown (°)"))
 
 
-class FigurePlot(AlongPlot):
+class MetricPlot(AlongPlot):
     def __init__(self, key: str) -> None:
         super().__init__()
         self.key = key

@@ -9,17 +9,17 @@ from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSize, QSizeF, Qt, QUrl
 from PySide6.QtGui import QImage, QPageLayout, QPageSize, QPainter, QPdfWriter, QTextDocument
 
 from eigenscope.clouds.tunnel.inspection import Inspection
-from eigenscope.labs.params import specs
-from eigenscope.labs.result import Listing, format_value
-from eigenscope.labs.setup import Input
 from eigenscope.labs.tunnel import LAB
 from eigenscope.labs.tunnel.result import TunnelResult, length_formats
 from eigenscope.text import tr
-from eigenscope_app.figures import buffered_write, figure_image
+from eigenscope.workflow.params import specs
+from eigenscope.workflow.result import Listing, format_value
+from eigenscope.workflow.setup import Input
+from eigenscope_app.figure_export import buffered_write, figure_image
 from eigenscope_app.theme import set_theme, theme
-from eigenscope_app.views.tunnel.along import FIGURES, AlongPlot, FigurePlot, MapPlot
+from eigenscope_app.views.tunnel.along import FIGURES, AlongPlot, MapPlot, MetricPlot
 from eigenscope_app.views.tunnel.section import SectionPlot, section_title, usual_factor
-from eigenscope_app.widgets.plot import Plot
+from eigenscope_app.widgets.plots.plot import Plot
 
 _DPI, _WIDTH, _FOOTER = 96, 670, 24  # the last two in dots
 _MOST_ROWS, _MOST_COLUMNS = 500, 9
@@ -70,7 +70,7 @@ def _pictures(found: Inspection, unit: str) -> Iterator[tuple[str, QImage]]:
     )
     yield title, _image(section, 600)
     for key, title in FIGURES.items():
-        plot = FigurePlot(key)
+        plot = MetricPlot(key)
         plot.draw(found, unit)
         yield title, _image(plot, 270)
 
@@ -103,7 +103,7 @@ def _row(cells: Sequence[str], tag: str = "td", align: str = "right") -> str:
 
 
 def _summary(result: TunnelResult, found: Inspection) -> str:
-    facts = [(figure.label, figure.text) for figure in result.figures]
+    facts = [(metric.label, metric.text) for metric in result.metrics]
     facts.append((tr("Points"), format_value(len(result.cloud))))
     for name in result.chosen:
         facts.append((specs(LAB.params)[name].label, f"{getattr(found, name):.5g} {result.unit}"))

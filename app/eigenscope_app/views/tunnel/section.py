@@ -6,12 +6,12 @@ from eigenscope.arrays import Floats
 from eigenscope.clouds.tunnel.inspection import Inspection
 from eigenscope.clouds.tunnel.rings import CENTER, Slabs, ring_radius
 from eigenscope.clouds.tunnel.unrolled import LINING_BAND
-from eigenscope.labs.result import Figure
 from eigenscope.labs.tunnel.result import length_formats
 from eigenscope.text import tr
+from eigenscope.workflow.result import Metric
 from eigenscope_app.theme import theme
 from eigenscope_app.widgets.legend import Swatch
-from eigenscope_app.widgets.plot import Plot
+from eigenscope_app.widgets.plots.plot import Plot
 
 FACTORS = (1, 2, 5, 10, 20, 50, 100)
 AROUND = np.exp(1j * np.linspace(0, 2 * np.pi, 121))
@@ -102,7 +102,7 @@ def section_title(found: Inspection, index: int, unit: str) -> str:
     if not section.valid:
         return tr("Too little data in this section")
     radius, ovality = (
-        Figure("", "", value, unit, fine).text for value in (section.radius, section.ovality)
+        Metric("", "", value, unit, fine).text for value in (section.radius, section.ovality)
     )
     return tr("Radius {radius}, ovality {ovality}", radius=radius, ovality=ovality)
 

@@ -10,19 +10,19 @@ from PySide6.QtWidgets import QHBoxLayout, QStackedWidget, QVBoxLayout, QWidget
 
 from eigenscope.clouds.tunnel.inspection import Inspection
 from eigenscope.clouds.tunnel.unrolled import crown_angle, place_on_wall
-from eigenscope.labs.result import Export
 from eigenscope.labs.tunnel.result import TunnelResult, length_formats
 from eigenscope.text import tr
+from eigenscope.workflow.result import Export
+from eigenscope_app.scene import Label, Markers, Solid
 from eigenscope_app.theme import theme
-from eigenscope_app.views.base import Host
 from eigenscope_app.views.cloud_view import CloudLabView
-from eigenscope_app.views.tunnel import scene
-from eigenscope_app.views.tunnel.along import FIGURES, FigurePlot, MapPlot, deviation_scale
+from eigenscope_app.views.tunnel import overlays
+from eigenscope_app.views.tunnel.along import FIGURES, MapPlot, MetricPlot, deviation_scale
 from eigenscope_app.views.tunnel.report import write_report
 from eigenscope_app.views.tunnel.section import FACTORS, SectionPlot, section_title, usual_factor
-from eigenscope_app.widgets.cloud import Dots, Label, Solid
-from eigenscope_app.widgets.number_box import Slider
-from eigenscope_app.widgets.toolstrip import ToolStrip
+from eigenscope_app.widgets.controls.number_box import Slider
+from eigenscope_app.widgets.controls.toolstrip import ToolStrip
+from eigenscope_app.widgets.host import Host
 
 
 class TunnelView(CloudLabView[TunnelResult]):
@@ -37,8 +37,8 @@ class TunnelView(CloudLabView[TunnelResult]):
         )
         self.section, self.map = SectionPlot(), MapPlot()
         self.map.color_bar.hide()  # the 3-D view shows the same scale
-        self.plots: dict[str, MapPlot | FigurePlot] = {"map": self.map}
-        self.plots |= {key: FigurePlot(key) for key in FIGURES}
+        self.plots: dict[str, MapPlot | MetricPlot] = {"map": self.map}
+        self.plots |= {key: MetricPlot(key) for key in FIGURES}
         self._stack = QStackedWidget()
         for plot in self.plots.values():
             self._stack.addWidget(plot)
@@ -87,10 +87,10 @@ class TunnelView(CloudLabView[TunnelResult]):
                 pane.set_overlay(name)
             return
         scale, bore = deviation_scale(found, result.unit), found.bore
-        coloring = scene.Deviations(bore.distances, scale, found.design_radius, bore.radius)
+        coloring = overlays.Deviations(bore.distances, scale, found.design_radius, bore.radius)
         pane.set_cloud(result.cloud.points, coloring)
-        pane.set_overlay("findings", *scene.findings(found))
-        pane.set_swatches(scene.swatches())
+        pane.set_overlay("findings", *overlays.findings(found))
+        pane.set_swatches(overlays.swatches())
         self._factors.setItemText(0, f"{tr('auto')} ×{usual_factor(found)}")
         self._show_page()
         self._show_section()
@@ -135,7 +135,7 @@ class TunnelView(CloudLabView[TunnelResult]):
         factor = usual_factor(found) if chosen == "auto" else int(chosen)
         self.section.show_section(found, index, factor, result.unit)
         self.section.set_title(f"{section_title(found, index, result.unit)} (×{factor})")
-        self.cloud.main.set_overlay("section", scene.section_ring(found, index))
+        self.cloud.main.set_overlay("section", overlays.section_ring(found, index))
         coarse = length_formats(found.bore.radius)[0]
         widest = f"{found.bore.length:{coarse}} {result.unit} "
         self._readout.setMinimumWidth(self.fontMetrics().horizontalAdvance(widest))
@@ -171,4 +171,6 @@ class TunnelView(CloudLabView[TunnelResult]):
         self.map.spot.setData(spot[:1], spot[1:2])
         place = place_on_wall(found.bore, *np.array(spot))
         text = format(spot[2] - found.design_radius, "+" + length_formats(found.bore.radius)[1])
-        self.cloud.main.set_overlay("spot", Dots(place[None], theme().text, 8), Label(place, text))
+        self.cloud.main.set_overlay(
+            "spot", Markers(place[None], theme().text, 8), Label(place, text)
+        )

@@ -10,24 +10,24 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from eigenscope.arrays import Array, Floats, Floats32, as_choice, as_count, as_positive, as_rows
-from eigenscope.clouds.scout import scout_cloud
 from eigenscope.clouds.shapes.candidates import grazes
-from eigenscope.clouds.shapes.contest import shapes_in_turn
-from eigenscope.clouds.shapes.facing import KINDS
-from eigenscope.clouds.shapes.surfaces import Surface, assign
-from eigenscope.consensus.cylinder import Cylinder
-from eigenscope.consensus.engine import find_model
-from eigenscope.consensus.fit import CONFIDENCE, ITERATIONS, Fit, Search
-from eigenscope.consensus.plane import PLANE, Plane
-from eigenscope.consensus.sphere import Sphere
+from eigenscope.clouds.shapes.extraction import extract_shapes
+from eigenscope.clouds.shapes.normal_aware import KINDS
+from eigenscope.clouds.shapes.primitives import Primitive, assign
+from eigenscope.clouds.spatial.oriented_sample import sample_with_normals
+from eigenscope.consensus.fit import CONFIDENCE, ITERATIONS, Fit, RansacOptions
+from eigenscope.consensus.models.cylinder import Cylinder
+from eigenscope.consensus.models.plane import PLANE, Plane
+from eigenscope.consensus.models.sphere import Sphere
+from eigenscope.consensus.ransac import find_model
 
-SCOUT_SIZE = 60_000
+SAMPLE_SIZE = 60_000
 MOST_SHAPES = 100
 
 
 @dataclass(frozen=True, eq=False)
 class Shapes:
-    surfaces: tuple[Surface, ...]  # each has .kind, .model, .threshold, .center and .size
+    surfaces: tuple[Primitive, ...]  # each has .kind, .model, .threshold, .center and .size
     support: Array  # points on each
     rms: Floats  # of their distances
     labels: Array  # (n,) int8: the surface that each point lies on, or −1
@@ -57,10 +57,12 @@ def find_shapes(
     kinds = kinds_of(as_choice(kind, "kind", ("any", *KINDS)))
     count = int(as_positive(as_count(count, "count"), "count", most=MOST_SHAPES))
     support = as_positive(support, "support", most=1)
-    search = Search(threshold, iterations, confidence, seed)
+    options = RansacOptions(threshold, iterations, confidence, seed)
     points = as_rows(xyz, "xyz", 3)
     found = list(
-        islice(shapes_in_turn(scout_cloud(points, SCOUT_SIZE), kinds, search, support), count)
+        islice(
+            extract_shapes(sample_with_normals(points, SAMPLE_SIZE), kinds, options, support), count
+        )
     )
     found[0][1].accepted()
     return measure_shapes(points, [surface for surface, _ in found])
@@ -80,13 +82,13 @@ def fit_plane(
     >>> round(fit.model.offset, 6)
     -2.0
     """
-    search = Search(threshold, iterations, confidence, seed)
+    options = RansacOptions(threshold, iterations, confidence, seed)
     points = as_rows(xyz, "xyz", 3)
-    fit = find_model(PLANE, points, search)
+    fit = find_model(PLANE, points, options)
     sample = points[:: 1 + len(points) // 10_000]
     if fit.refused or (threshold is None and grazes(fit.model.distances(sample) / fit.threshold)):
         # A real plane may be small, or second to one that only touches a curved surface.
-        return _fit_one("plane", points, 3, search)
+        return _fit_one("plane", points, 3, options)
     return fit
 
 
@@ -103,7 +105,7 @@ def fit_sphere(
     >>> round(fit_sphere(np.vstack([np.eye(3), -np.eye(3)]) * 2).model.radius, 6)
     2.0
     """
-    return _fit_one("sphere", xyz, 4, Search(threshold, iterations, confidence, seed))
+    return _fit_one("sphere", xyz, 4, RansacOptions(threshold, iterations, confidence, seed))
 
 
 def fit_cylinder(
@@ -120,22 +122,24 @@ def fit_cylinder(
     >>> round(fit_cylinder(tunnel(5000, floor=True).points).model.radius, 2)
     2.75
     """
-    return _fit_one("cylinder", xyz, 6, Search(threshold, iterations, confidence, seed))
+    return _fit_one("cylinder", xyz, 6, RansacOptions(threshold, iterations, confidence, seed))
 
 
 def kinds_of(kind: str) -> tuple[str, ...]:
     return tuple(KINDS) if kind == "any" else (kind,)
 
 
-def measure_shapes(points: Floats, surfaces: Sequence[Surface]) -> Shapes:
+def measure_shapes(points: Floats, surfaces: Sequence[Primitive]) -> Shapes:
     labels, distances, sums = assign(points, surfaces)
     rms = np.sqrt(sums[:, 1] / np.maximum(sums[:, 0], 1))
     return Shapes(tuple(surfaces), sums[:, 0].astype(np.int64), rms, labels, distances)
 
 
-def _fit_one(kind: str, xyz: ArrayLike, needed: int, search: Search) -> Fit[Any]:
+def _fit_one(kind: str, xyz: ArrayLike, needed: int, options: RansacOptions) -> Fit[Any]:
     points = as_rows(xyz, "xyz", 3)
-    surface, fit = next(shapes_in_turn(scout_cloud(points, SCOUT_SIZE, needed), (kind,), search))
+    surface, fit = next(
+        extract_shapes(sample_with_normals(points, SAMPLE_SIZE, needed), (kind,), options)
+    )
     fit.accepted()
     shapes = measure_shapes(points, [replace(surface, margin=math.inf)])
     skipped = int(np.count_nonzero(np.isnan(points).any(axis=1)))

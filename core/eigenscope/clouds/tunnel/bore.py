@@ -5,20 +5,20 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from eigenscope import tasks
 from eigenscope.arrays import Array, Floats, Floats32
-from eigenscope.clouds.cells import cell_labels
-from eigenscope.clouds.detail import detail_order
+from eigenscope.clouds.spatial.detail import detail_order
+from eigenscope.clouds.spatial.grid import cell_labels
 from eigenscope.clouds.tunnel.centreline import Centreline, smooth_line
 from eigenscope.clouds.tunnel.rings import CENTER, RADIUS, Rings, Slabs, fit_rings, semi_axes
 from eigenscope.clouds.tunnel.seeds import FEWEST, find_seeds
 from eigenscope.clouds.tunnel.tracking import Station, Tracker
 from eigenscope.clouds.tunnel.walls import find_walls, on_walls
-from eigenscope.consensus.line import Line
-from eigenscope.consensus.pool import usable_rows
+from eigenscope.consensus.models.line import Line
+from eigenscope.consensus.subsample import usable_rows
 from eigenscope.errors import NoModelError
+from eigenscope.runtime import tasks
+from eigenscope.runtime.threads import map_chunks
 from eigenscope.text import tr
-from eigenscope.threads import map_chunks
 
 SAMPLE_SIZE = 2_000_000  # the most points that sections and maps are made from
 _TRACKED_PER_CELL = 5000  # in a cube of three radii

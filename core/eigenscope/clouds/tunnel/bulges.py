@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from eigenscope import tasks
 from eigenscope.arrays import Floats, Mask
 from eigenscope.clouds.tunnel.bore import Bore
 from eigenscope.clouds.tunnel.rings import ring_radius
 from eigenscope.clouds.tunnel.unrolled import Unrolled, crown_angle, place_on_wall
-from eigenscope.consensus.least_squares import minimise
+from eigenscope.consensus.refinement import NormalEquations, minimise, normal_equations
+from eigenscope.runtime import tasks
 
 MOST_BULGES = 100
 _SHALLOWEST = 0.003  # radii: the default tolerance, unless the map is noisier
@@ -95,12 +95,15 @@ def _summit(places: Floats, depths: Floats) -> Floats:
     terms = np.array([np.ones(len(x)), x, y, x * x, x * y, y * y])
     kept = np.ones(len(x))
 
-    def linearise(bell: Floats) -> tuple[Floats, Floats]:
+    def misfit(bell: Floats) -> tuple[Floats, Floats]:
         heights = np.exp(np.minimum(bell @ terms, 5))
         return kept * (heights - depths / unit), terms * (kept * heights)
 
+    def linearise(bell: Floats) -> NormalEquations:
+        return normal_equations(*misfit(bell))
+
     bell = minimise(np.zeros(6), linearise)
-    misses = np.abs(linearise(bell)[0])
+    misses = np.abs(misfit(bell)[0])
     kept = 1.0 * (misses <= 5 * np.median(misses))
     bell = minimise(bell, linearise)
     hessian = np.array([[2 * bell[3], bell[4]], [bell[4], 2 * bell[5]]])

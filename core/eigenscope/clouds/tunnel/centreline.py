@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from eigenscope.arrays import Array, Floats
-from eigenscope.consensus.plane import square_axes
-from eigenscope.kernels import kernel
+from eigenscope.consensus.models.plane import square_axes
+from eigenscope.runtime.kernels import kernel
 
 _NODES_PER_RADIUS = 16
 _OVERHANG = 3.0  # radii by which the line runs on past its outermost centres

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from eigenscope.arrays import Floats, Mask
-from eigenscope.clouds.detail import detail_order
+from eigenscope.clouds.spatial.detail import detail_order
 from eigenscope.clouds.tunnel.bore import Bore
 from eigenscope.clouds.tunnel.rings import ring_radius
-from eigenscope.consensus.engine import find_model
-from eigenscope.consensus.fit import Search
-from eigenscope.consensus.line import LINE, Line
+from eigenscope.consensus.fit import RansacOptions
+from eigenscope.consensus.models.line import LINE, Line
+from eigenscope.consensus.ransac import find_model
 from eigenscope.errors import NoModelError
 
 
@@ -33,7 +33,7 @@ def find_floor(bore: Bore) -> Floor | None:
     if len(below) < max(0.01 * len(sample), 30):
         return None
     try:
-        fit = find_model(LINE, below, Search(iterations=300))
+        fit = find_model(LINE, below, RansacOptions(iterations=300))
     except NoModelError:
         return None
     chord = 2 * math.sqrt(max((0.97 * bore.radius) ** 2 - fit.model.offset**2, 0))

@@ -5,15 +5,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from eigenscope import tasks
 from eigenscope.arrays import Array, Floats
-from eigenscope.clouds.cells import cell_labels, centroids
-from eigenscope.clouds.detail import detail_order
-from eigenscope.clouds.neighbours import nearest
-from eigenscope.clouds.tree import Tree, build_tree
+from eigenscope.clouds.spatial.detail import detail_order
+from eigenscope.clouds.spatial.grid import cell_labels, centroids
+from eigenscope.clouds.spatial.neighbours import nearest
+from eigenscope.clouds.spatial.tree import Tree, build_tree
 from eigenscope.clouds.tunnel.bore import Bore
 from eigenscope.clouds.tunnel.floor import Floor
 from eigenscope.clouds.tunnel.unrolled import crown_angle
+from eigenscope.runtime import tasks
 
 _COMPANY = 8  # a point is on an object if this many others are close
 _MOST_POINTS = 200_000

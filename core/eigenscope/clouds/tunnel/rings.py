@@ -10,8 +10,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from eigenscope.arrays import Floats, Indices, Mask
-from eigenscope.kernels import kernel, simd_kernel
-from eigenscope.threads import map_chunks
+from eigenscope.runtime.kernels import kernel, simd_kernel
+from eigenscope.runtime.threads import map_chunks
 
 CENTER, SLOPE, RADIUS, OVAL = slice(0, 2), slice(2, 4), 4, slice(5, 7)
 # How many points' worth of pull holds the slope and the ovality at their starting values.

@@ -6,16 +6,17 @@ from typing import Any
 
 import numpy as np
 
-from eigenscope import tasks
-from eigenscope.arrays import Floats, Mask
-from eigenscope.clouds.scout import scout_cloud
-from eigenscope.clouds.shapes.facing import KINDS
-from eigenscope.consensus.cylinder import CYLINDER
-from eigenscope.consensus.draws import draw_samples
-from eigenscope.consensus.shape import Shape
-from eigenscope.consensus.sphere import SPHERE
+from eigenscope.arrays import Floats, Indices, Mask
+from eigenscope.clouds.shapes.normal_aware import KINDS
+from eigenscope.clouds.spatial.oriented_sample import sample_with_normals
+from eigenscope.consensus.estimator import Estimator
+from eigenscope.consensus.fit import RansacOptions
+from eigenscope.consensus.hypotheses import Hypotheses
+from eigenscope.consensus.models.cylinder import CYLINDER, CylinderEstimator
+from eigenscope.consensus.models.sphere import SPHERE
+from eigenscope.runtime import tasks
 
-_SCOUT_SIZE, _DRAWS, _SCORED, _OFFERED = 20_000, 6000, 192, 8
+_SAMPLE_SIZE, _DRAWS, _SCORED, _OFFERED = 20_000, 6000, 192, 8
 _BAND, _REACH = 0.05, 1.4  # in radii: of the lining, and of the ball that it should explain
 _THIN_SIZES = (2500, 600)
 FEWEST = 100
@@ -41,22 +42,32 @@ def find_seeds(points: Floats, seed: int, radius: float | None = None) -> Iterat
             yield from _cylinders(part[:size], seed, radius)
 
 
+class _SeedEstimator(CylinderEstimator):
+    """Rejects a pair whose normals hardly turn, or that disagrees about the radius."""
+
+    def __init__(self, radius: float | None) -> None:
+        self.radius = radius
+
+    def solve(self, columns: Floats, samples: Indices) -> Floats:
+        """The pair's own length follows each model, as an eighth entry."""
+        models, (first, second) = super().solve(columns, samples), columns[:3, samples].T
+        radii = np.where(models[:, 6] > 0, models[:, 6], np.nan)  # a point and its copy give 0
+        turned = np.abs(np.einsum("ki,ki->k", *columns[3:6, samples].T)) < 0.94
+        agreed = np.abs(np.linalg.norm(first - models[:, :3], axis=1) / radii - 1) < 0.04
+        sized = np.abs(np.log(radii / self.radius)) < 0.5 if self.radius else True
+        models[~(turned & agreed & sized), 0] = np.nan
+        return np.column_stack([models, np.linalg.norm(first - second, axis=1)])
+
+
 def _cylinders(points: Floats, seed: int, radius: float | None) -> Floats:
-    tasks.checkpoint()
-    columns = np.ascontiguousarray(scout_cloud(points, _SCOUT_SIZE).rows.T)
+    columns = np.ascontiguousarray(sample_with_normals(points, _SAMPLE_SIZE).rows.T)
     origin = np.median(columns[:3], axis=1)
     columns[:3] -= origin[:, None]
-    samples = draw_samples(columns[:3], 2, seed, 0, _DRAWS, True)
-    models = CYLINDER.solve(columns, samples)
-    first = columns[:3, samples[:, 0]].T
-    radii = np.where(models[:, 6] > 0, models[:, 6], np.nan)  # a point drawn with its copy gives 0
-    turned = np.abs(np.einsum("ki,ki->k", *columns[3:6, samples].T)) < 0.94
-    agreed = np.abs(np.linalg.norm(first - models[:, :3], axis=1) / radii - 1) < 0.04
-    sized = np.abs(np.log(radii / radius)) < 0.5 if radius else True
+    options = RansacOptions(iterations=_DRAWS, confidence=1, seed=seed, local=True)
+    hypotheses = Hypotheses(_SeedEstimator(radius), columns, options, _DRAWS)
+    models = tasks.quietly(lambda: np.vstack([each[~np.isnan(each[:, 0])] for each in hypotheses]))
     # Close pairs come first: far ones are seldom on one straight stretch.
-    gaps = np.linalg.norm(first - columns[:3, samples[:, 1]].T, axis=1)
-    usable = np.flatnonzero(turned & agreed & sized)
-    models = models[usable[np.argsort(gaps[usable] > 4 * radii[usable], kind="stable")[:_SCORED]]]
+    models = models[np.argsort(models[:, 7] > 4 * models[:, 6], kind="stable")[:_SCORED], :7]
     merit = _merit(models, columns)
     best = np.argsort(-merit, kind="stable")[:_OFFERED]
     models[:, :3] += origin
@@ -66,9 +77,9 @@ def _cylinders(points: Floats, seed: int, radius: float | None) -> Floats:
 def _merit(models: Floats, columns: Floats) -> Floats:
     """Inliers near each centre, if they are much of what is there and face it from all round."""
 
-    def within(shape: Shape[Any], vectors: Floats, radii: float) -> Mask:
+    def within(estimator: Estimator[Any], vectors: Floats, radii: float) -> Mask:
         squares = np.empty((len(vectors), columns.shape[1]), np.float32)
-        shape.measure(vectors, columns, 0, columns.shape[1], squares)
+        estimator.measure(vectors, columns, 0, columns.shape[1], squares)
         return squares <= np.square(radii * models[:, 6:], dtype=np.float32)
 
     near = within(SPHERE, np.pad(models[:, :3], [(0, 0), (0, 1)]), _REACH)

@@ -4,11 +4,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from eigenscope import tasks
 from eigenscope.arrays import Floats, Indices
 from eigenscope.clouds.tunnel.rings import CENTER, OVAL, RADIUS, SLOPE, Slabs, fit_rings
 from eigenscope.clouds.tunnel.seeds import find_seeds
-from eigenscope.consensus.plane import square_axes
+from eigenscope.consensus.models.plane import square_axes
+from eigenscope.runtime import tasks
 from eigenscope.text import tr
 
 _STRIDE = 0.5  # radii from one ring to the next

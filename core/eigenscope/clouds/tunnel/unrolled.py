@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from eigenscope import tasks
 from eigenscope.arrays import Array, Floats, Indices, Mask
 from eigenscope.clouds.tunnel.bore import Bore
 from eigenscope.clouds.tunnel.floor import Floor
 from eigenscope.clouds.tunnel.rings import ring_radius
 from eigenscope.clouds.tunnel.walls import on_walls
+from eigenscope.runtime import tasks
 
 LINING_BAND = 0.12  # radii either side of the ellipse; what lies beyond is not lining
 _FIXTURE_DEPTH = 0.05  # radii

@@ -3,10 +3,10 @@
 import numpy as np
 
 from eigenscope.arrays import Floats, Mask
-from eigenscope.clouds.detail import detail_order
-from eigenscope.consensus.engine import find_model
-from eigenscope.consensus.fit import Search
-from eigenscope.consensus.line import LINE, Line
+from eigenscope.clouds.spatial.detail import detail_order
+from eigenscope.consensus.fit import RansacOptions
+from eigenscope.consensus.models.line import LINE, Line
+from eigenscope.consensus.ransac import find_model
 from eigenscope.errors import NoModelError
 
 
@@ -25,7 +25,7 @@ def _wall(side: Floats, radius: float) -> Line | None:
     if len(below) < 50:
         return None
     try:
-        fit = find_model(LINE, below, Search(iterations=200))
+        fit = find_model(LINE, below, RansacOptions(iterations=200))
     except NoModelError:
         return None
     # An arc that stays within the band bows by two thresholds at most.

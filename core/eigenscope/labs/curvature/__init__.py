@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from eigenscope.labs.cloud_samples import cloud_samples
-from eigenscope.labs.lab import Lab, Preset
-from eigenscope.labs.params import Params, choice, integer, number
 from eigenscope.text import tr
+from eigenscope.workflow.inputs.cloud_samples import cloud_samples
+from eigenscope.workflow.lab import Lab, Preset
+from eigenscope.workflow.params import Params, choice, integer, number
 
 
 @dataclass(frozen=True)
@@ -14,7 +14,7 @@ class CurvatureParams(Params):
         "auto",
         tr("Method"),
         tr("Adaptive patches average the noise away; the biquadratic follows it."),
-        {"auto": tr("Adaptive"), "biquadratic": tr("Biquadratic (published)")},
+        {"auto": tr("Adaptive"), "biquadratic": tr("Biquadratic")},
     )
     radius: float | None = number(
         None,
@@ -47,7 +47,7 @@ LAB = Lab(
         Preset("default", tr("Default"), {"method": "auto", "radius": None, "neighbors": None}),
         Preset(
             "published",
-            tr("As published"),
+            tr("Biquadratic, ten neighbours"),
             {"method": "biquadratic", "radius": None, "neighbors": 10},
         ),
     ),

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from eigenscope.arrays import Array, Floats, Mask
-from eigenscope.clouds.curvature import Curvature
-from eigenscope.clouds.region import Region, inside
+from eigenscope.clouds.curvature.estimate import Curvature
+from eigenscope.clouds.spatial.region import Region, inside
 from eigenscope.labs.curvature.result import CurvatureResult, values_of
-from eigenscope.labs.memo import stage
+from eigenscope.workflow.cache import stage
 
 Brush = Mapping[str, tuple[float, float]]  # the range allowed to each quantity
 

@@ -5,12 +5,12 @@ from pathlib import Path
 
 import eigenscope as es
 from eigenscope.arrays import Array, Indices
-from eigenscope.clouds.curvature import Curvature, Surface
-from eigenscope.files.cloud import Cloud
+from eigenscope.clouds.curvature.estimate import Curvature, SurfaceType
+from eigenscope.files.clouds.cloud import Cloud
 from eigenscope.files.kinds import WRITABLE_CLOUD_SUFFIXES
-from eigenscope.labs.memo import stage
-from eigenscope.labs.result import Export, Result
 from eigenscope.text import tr
+from eigenscope.workflow.cache import stage
+from eigenscope.workflow.result import Export, Result
 
 
 @dataclass(frozen=True)
@@ -33,15 +33,15 @@ QUANTITIES = {
 }
 
 SURFACES = {
-    Surface.PIT: tr("Pit"),
-    Surface.VALLEY: tr("Valley"),
-    Surface.SADDLE_VALLEY: tr("Saddle valley"),
-    Surface.MINIMAL: tr("Minimal"),
-    Surface.FLAT: tr("Flat"),
-    Surface.SADDLE_RIDGE: tr("Saddle ridge"),
-    Surface.RIDGE: tr("Ridge"),
-    Surface.PEAK: tr("Peak"),
-    Surface.UNKNOWN: tr("No answer"),
+    SurfaceType.PIT: tr("Pit"),
+    SurfaceType.VALLEY: tr("Valley"),
+    SurfaceType.SADDLE_VALLEY: tr("Saddle valley"),
+    SurfaceType.MINIMAL: tr("Minimal"),
+    SurfaceType.FLAT: tr("Flat"),
+    SurfaceType.SADDLE_RIDGE: tr("Saddle ridge"),
+    SurfaceType.RIDGE: tr("Ridge"),
+    SurfaceType.PEAK: tr("Peak"),
+    SurfaceType.UNKNOWN: tr("No answer"),
 }
 
 

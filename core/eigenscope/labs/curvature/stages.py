@@ -2,22 +2,23 @@
 
 import numpy as np
 
-from eigenscope import tasks
 from eigenscope.arrays import Array, Indices
-from eigenscope.clouds import scales, survey
-from eigenscope.clouds.biquadratic import MOST_NEIGHBOURS, PUBLISHED_NEIGHBOURS
-from eigenscope.clouds.curvature import Curvature, measure, measure_some
-from eigenscope.clouds.detail import detail_order
-from eigenscope.files.cloud import Cloud
-from eigenscope.labs.cloud_unit import length_unit
+from eigenscope.clouds.curvature import neighbourhoods, scales
+from eigenscope.clouds.curvature.biquadratic import BIQUADRATIC_NEIGHBOURS, MOST_NEIGHBOURS
+from eigenscope.clouds.curvature.estimate import Curvature, measure, measure_some
+from eigenscope.clouds.spatial.detail import detail_order
+from eigenscope.clouds.spatial.distinct import DistinctPoints, distinct_points
+from eigenscope.files.clouds.cloud import Cloud
 from eigenscope.labs.curvature import CurvatureParams
 from eigenscope.labs.curvature.result import SURFACES, CurvatureResult
-from eigenscope.labs.describe import describe
-from eigenscope.labs.inputs import load_cloud
-from eigenscope.labs.memo import stage
-from eigenscope.labs.result import Column, Figure, Listing
-from eigenscope.labs.setup import Input, Setup
+from eigenscope.runtime import tasks
 from eigenscope.text import tr
+from eigenscope.workflow.cache import stage
+from eigenscope.workflow.inputs.cloud_unit import length_unit
+from eigenscope.workflow.inputs.describe import describe
+from eigenscope.workflow.inputs.loading import load_cloud
+from eigenscope.workflow.result import Column, Listing, Metric
+from eigenscope.workflow.setup import Input, Setup
 
 PREVIEW = 12_000  # points in a preview
 _PLOTTED = 40_000
@@ -44,7 +45,7 @@ def _compute(cloud: Cloud, params: CurvatureParams, unit: str) -> CurvatureResul
     if len(cloud) > _WORTH_A_PREVIEW and len(_index(cloud).rows) > _WORTH_A_PREVIEW:
         tasks.preview(lambda: _result(cloud, params, unit, *_preview(cloud, params)))
     how = params.radius, params.neighbors, params.method, cloud.scanner
-    curvature = measure(_index(cloud), *how, lambda _: _survey(cloud), _grid)
+    curvature = measure(_index(cloud), *how, lambda _: _neighbourhoods(cloud), _grid)
     return _result(cloud, params, unit, curvature)
 
 
@@ -52,24 +53,26 @@ def _preview(cloud: Cloud, params: CurvatureParams) -> tuple[Curvature, Indices]
     """With a radius, the true values at a sample. Otherwise those of the sample as a cloud."""
     rows, sample = _thinned(cloud)
     if params.radius is not None and params.method == "auto":
-        return measure_some(_survey(cloud), params.radius, rows, sample, cloud.scanner, _grid), rows
+        return measure_some(
+            _neighbourhoods(cloud), params.radius, rows, sample, cloud.scanner, _grid
+        ), rows
     return measure(sample, None, params.neighbors, params.method, cloud.scanner), rows
 
 
 @stage
-def _index(cloud: Cloud) -> survey.Distinct:
-    return survey.distinct_points(cloud.points)
+def _index(cloud: Cloud) -> DistinctPoints:
+    return distinct_points(cloud.points)
 
 
 @stage
-def _survey(cloud: Cloud) -> survey.Survey:
-    return survey.survey(_index(cloud))
+def _neighbourhoods(cloud: Cloud) -> neighbourhoods.Neighbourhoods:
+    return neighbourhoods.fit_neighbourhoods(_index(cloud))
 
 
 @stage
-def _thinned(cloud: Cloud) -> tuple[Indices, survey.Distinct]:
+def _thinned(cloud: Cloud) -> tuple[Indices, DistinctPoints]:
     rows = detail_order(len(cloud), PREVIEW)
-    return rows, survey.distinct_points(cloud.points[rows])
+    return rows, distinct_points(cloud.points[rows])
 
 
 def _result(
@@ -93,15 +96,15 @@ def _result(
         rows=rows,
         sample=known,
         unit=unit,
-        figures=(
-            Figure("mean", tr("Median H"), _median(mean), per, lead=True),
-            Figure("radius", tr("Patch radius"), radius, unit, ".3g", lead=True),
-            Figure("spread", tr("Interquartile range of H"), spread, per, ".3g"),
-            Figure("gaussian", tr("Median K"), _median(curvature.gaussian[valid]), f"{per}²"),
-            Figure("k1", tr("Median k₁"), _median(curvature.k1[valid]), per),
-            Figure("k2", tr("Median k₂"), _median(curvature.k2[valid]), per),
-            Figure("points", tr("Points"), len(cloud)),
-            Figure("missing", tr("Points with no answer"), missing if rows is None else None),
+        metrics=(
+            Metric("mean", tr("Median H"), _median(mean), per, lead=True),
+            Metric("radius", tr("Patch radius"), radius, unit, ".3g", lead=True),
+            Metric("spread", tr("Interquartile range of H"), spread, per, ".3g"),
+            Metric("gaussian", tr("Median K"), _median(curvature.gaussian[valid]), f"{per}²"),
+            Metric("k1", tr("Median k₁"), _median(curvature.k1[valid]), per),
+            Metric("k2", tr("Median k₂"), _median(curvature.k2[valid]), per),
+            Metric("points", tr("Points"), len(cloud)),
+            Metric("missing", tr("Points with no answer"), missing if rows is None else None),
         ),
         listings=(_surface_shares(sample),),
         no_model=None if len(mean) else tr("No point has enough neighbours on a surface."),
@@ -118,10 +121,10 @@ def _chosen(cloud: Cloud, params: CurvatureParams, radius: float | None) -> dict
     if radius is None:
         return {}
     if params.method == "biquadratic" and params.radius is None:
-        return {"radius": radius, "neighbors": PUBLISHED_NEIGHBOURS}
+        return {"radius": radius, "neighbors": BIQUADRATIC_NEIGHBOURS}
     if params.neighbors is not None:
         return {"radius": radius}
-    return {"radius": radius, "neighbors": _survey(cloud).usual_count(radius, 1)}
+    return {"radius": radius, "neighbors": _neighbourhoods(cloud).usual_count(radius, 1)}
 
 
 def _spans(cloud: Cloud, params: CurvatureParams) -> dict[str, tuple[float, float]]:

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from eigenscope.labs.lab import Lab, Preset, Sample, Study
-from eigenscope.labs.params import Params, choice, integer, random_seed
 from eigenscope.text import tr
+from eigenscope.workflow.lab import Lab, Preset, Sample, Study
+from eigenscope.workflow.params import Params, choice, integer, random_seed
 
 METHODS = {
     "riq": tr("Wavelet, RIQ, 2DPCA"),
@@ -95,7 +95,7 @@ LAB = Lab(
     reads="faces",
     samples=(Sample("orl", tr("ORL faces"), ("faces/orl",)),),
     presets=(
-        Preset("published", tr("The published pipeline"), OWN_STEPS | {"method": "riq"}),
+        Preset("published", tr("Wavelet, RIQ and 2DPCA"), OWN_STEPS | {"method": "riq"}),
         Preset("fisherfaces", tr("Regularised Fisherfaces"), OWN_STEPS | {"method": "fisherfaces"}),
     ),
     studies=(
@@ -107,7 +107,7 @@ LAB = Lab(
         Study(
             "claims",
             tr("Test the claims"),
-            tr("Whether the three published claims hold on these faces."),
+            tr("Whether the three claims for RIQ 2DPCA hold on these faces."),
         ),
         Study(
             "steps",

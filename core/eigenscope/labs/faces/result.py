@@ -7,10 +7,10 @@ from pathlib import Path
 import numpy as np
 
 from eigenscope.arrays import Array
-from eigenscope.files.table import write_table
-from eigenscope.labs.result import Export, Note, Result
+from eigenscope.files.tables.table import write_table
 from eigenscope.text import tr
 from eigenscope.vision.faces.recognition import Identity, Recognition
+from eigenscope.workflow.result import Export, Note, Result
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,61 +1,54 @@
 """The faces lab's result: the chosen method first, and the others' rates after it."""
 
-from dataclasses import dataclass, field
-
 import numpy as np
 
-from eigenscope import tasks
 from eigenscope.arrays import Indices
-from eigenscope.files.faces import Faces
+from eigenscope.files.images.faces import Faces
 from eigenscope.labs.faces import METHODS, FacesParams, work
 from eigenscope.labs.faces.result import FacesResult, Photo, verdict
 from eigenscope.labs.faces.work import load
-from eigenscope.labs.memo import stage
-from eigenscope.labs.result import Column, Description, Figure, Listing, Note
-from eigenscope.labs.setup import Setup
+from eigenscope.runtime import tasks
 from eigenscope.text import tr
 from eigenscope.vision.faces.planes import most_levels
 from eigenscope.vision.faces.recognition import Identity, Recognition, recognise
 from eigenscope.vision.faces.split import Split, fewest_people, most_training
+from eigenscope.workflow.cache import is_cached, stage
+from eigenscope.workflow.result import Column, Description, Listing, Metric, Note
+from eigenscope.workflow.setup import Setup
 
 __all__ = ["load", "run"]
 
 _NOTES_SHOWN = 200
 
 
-@dataclass
-class _Known:
-    """What has been learnt of one split, as there was time."""
-
-    rates: dict[str, float] = field(default_factory=dict)  # of each method, with its own steps
-    settled: bool = False  # whether the sliders have come to rest on it
-
-
 def run(setup: Setup[FacesParams]) -> FacesResult:
     faces, photo = load(setup.input)
     method, split = setup.params.method, work.split_of(faces, setup.params)
-    known = _known_of(split)
-    known.settled |= not tasks.dragging()
+    others = [other for other in METHODS if other != method]
+    rates = {
+        other: _rate(faces, split, other)
+        for other in others
+        if is_cached(_rate, faces, split, other)
+    }
+    fleeting = tasks.dragging() and not rates  # the sliders have never rested on this split
     found = work.recognition_of(
-        faces, work.pipeline_of(faces, setup.params), split, fleeting=not known.settled
+        faces, work.pipeline_of(faces, setup.params), split, fleeting=fleeting
     )
     identity = work.identity_of(photo, found) if photo else None
-    rates = known.rates
 
     def result() -> FacesResult:
         return _result(method, found, rates | {method: 100 * found.accuracy}, photo, identity)
 
-    missing = [other for other in METHODS if other != method and other not in rates]
-    if missing and not tasks.dragging():
+    if len(rates) < len(others) and not tasks.dragging():
         tasks.preview(result)
-        for other in missing:
-            rates[other] = 100 * recognise(faces, *work.own_pipelines(faces)[other], split).accuracy
+        rates = {other: _rate(faces, split, other) for other in others}
     return result()
 
 
 @stage
-def _known_of(split: Split) -> _Known:
-    return _Known()
+def _rate(faces: Faces, split: Split, method: str) -> float:
+    """The percentage that a method recognises with its own steps."""
+    return 100 * recognise(faces, *work.own_pipelines(faces)[method], split).accuracy
 
 
 def _result(
@@ -66,12 +59,12 @@ def _result(
     identity: Identity | None,
 ) -> FacesResult:
     faces, split, steps = found.faces, found.split, found.pipeline
-    figures = [
-        Figure("accuracy", tr("Recognised"), found.accuracy, format=".1%", lead=True),
-        Figure("errors", tr("Mistakes"), int((~found.correct).sum()), lead=True),
-        Figure("tested", tr("Test faces"), len(split.test)),
-        Figure("components", tr("Components"), found.components),
-        Figure(
+    metrics = [
+        Metric("accuracy", tr("Recognised"), found.accuracy, format=".1%", lead=True),
+        Metric("errors", tr("Mistakes"), int((~found.correct).sum()), lead=True),
+        Metric("tested", tr("Test faces"), len(split.test)),
+        Metric("components", tr("Components"), found.components),
+        Metric(
             "features", tr("Numbers a face"), found.embedding.test[:, 0, : found.components].size
         ),
     ]
@@ -83,7 +76,7 @@ def _result(
         text = tr("Test images that are copies of training images: {count}.", count=copies)
         notes.insert(0, Note(text, "warning"))
     if photo and identity:
-        figures.append(Figure("photo", tr("The photo shows"), identity.name))
+        metrics.append(Metric("photo", tr("The photo shows"), identity.name))
         listings.insert(0, _photo_listing(faces, photo, identity))
         notes.insert(0, verdict(photo, identity))
     idle = {"color": faces.is_grey, "wavelet": not steps.levels}
@@ -93,7 +86,7 @@ def _result(
         rates=rates,
         photo=photo,
         identity=identity,
-        figures=tuple(figures),
+        metrics=tuple(metrics),
         listings=tuple(listings),
         notes=tuple(notes),
         description=_describe(faces),

@@ -7,15 +7,15 @@ from typing import Any
 
 import numpy as np
 
-from eigenscope import tasks
 from eigenscope.arrays import Floats
 from eigenscope.labs.faces import COLORS, DISTANCES, MEANS, METHODS, FacesParams, work
 from eigenscope.labs.faces.trials import Trials
-from eigenscope.labs.result import Chart, Column, Listing, Note, Report, Series
-from eigenscope.labs.setup import Setup
+from eigenscope.runtime import tasks
 from eigenscope.text import tr
 from eigenscope.vision.faces.pipeline import Pipeline
 from eigenscope.vision.faces.planes import most_levels
+from eigenscope.workflow.result import Chart, Column, Listing, Note, Report, Series
+from eigenscope.workflow.setup import Setup
 
 _COMPONENTS = (1, 2, 3, 4, 5, 6, 8, 10, 12, 16, 20, 28, 40, 56, 80)
 _PUBLISHED_COMPONENTS = 8
@@ -76,7 +76,7 @@ def claims(setup: Setup[FacesParams]) -> Report:
     columns = (Column("claim", tr("Claim")), Column("verdict", tr("Verdict")), *_margin_columns())
     return Report(
         (_people_chart(trials, by_people), _components_chart(counts, {"riq": by_components})),
-        (Listing("claims", tr("The published claims"), columns, rows),),
+        (Listing("claims", tr("The claims for RIQ 2DPCA"), columns, rows),),
         (*notes, _how(trials), Note(tr("A verdict needs a margin of two standard errors."))),
     )
 

@@ -6,17 +6,17 @@ from functools import partial
 
 import numpy as np
 
-from eigenscope import tasks
 from eigenscope.arrays import Array, Floats
-from eigenscope.files.faces import Faces
+from eigenscope.files.images.faces import Faces
 from eigenscope.labs.faces import FacesParams, work
-from eigenscope.labs.setup import Setup
+from eigenscope.runtime import tasks
 from eigenscope.text import tr
 from eigenscope.vision.faces.distances import nearest
 from eigenscope.vision.faces.pipeline import Pipeline
 from eigenscope.vision.faces.recognition import embed
 from eigenscope.vision.faces.spaces import fit_space
 from eigenscope.vision.faces.split import split_faces
+from eigenscope.workflow.setup import Setup
 
 _SPLITS = 10
 _SPLITS_OF_A_LARGE_SET = 4

@@ -12,13 +12,10 @@ import numpy as np
 
 from eigenscope.arrays import Array, Indices
 from eigenscope.errors import InputError
-from eigenscope.files.faces import Faces, read_faces
+from eigenscope.files.images.faces import Faces, read_faces
 from eigenscope.files.kinds import kind_of
 from eigenscope.labs.faces import METHODS, FacesParams
 from eigenscope.labs.faces.result import Photo
-from eigenscope.labs.inputs import load_image
-from eigenscope.labs.memo import stage
-from eigenscope.labs.setup import Input
 from eigenscope.text import tr
 from eigenscope.vision.faces.distances import nearest
 from eigenscope.vision.faces.pipeline import Pipeline, pipeline_for
@@ -33,6 +30,9 @@ from eigenscope.vision.faces.recognition import (
 )
 from eigenscope.vision.faces.spaces import fit_space
 from eigenscope.vision.faces.split import Split, fewest_people, most_training, split_faces
+from eigenscope.workflow.cache import stage
+from eigenscope.workflow.inputs.loading import load_image
+from eigenscope.workflow.setup import Input
 
 SLIDER_COMPONENTS = 200  # eigenfaces beyond these are found only when they are asked for
 _COLUMNS_AT_ONCE = 16

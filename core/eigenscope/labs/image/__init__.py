@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from eigenscope.labs.lab import Lab, Preset, Sample, Study
-from eigenscope.labs.learning import RULE_NAMES, epoch_count
-from eigenscope.labs.params import Params, choice, integer, number, random_seed
 from eigenscope.text import tr
+from eigenscope.workflow.lab import Lab, Preset, Sample, Study
+from eigenscope.workflow.learning import RULE_NAMES, epoch_count
+from eigenscope.workflow.params import Params, choice, integer, number, random_seed
 
 METHODS = {"pca": tr("Exact PCA"), "dct": tr("DCT"), **RULE_NAMES}
 NETWORKS = tuple(RULE_NAMES)
@@ -41,7 +41,7 @@ class ImageParams(Params):
     rate: float | None = number(
         None,
         tr("Learning rate"),
-        tr("A constant rate on raw 0–255 values, as published. Auto adapts it for each neuron."),
+        tr("A constant rate on raw 0–255 values. Auto adapts it for each neuron."),
         1e-12,
         1.0,
         span=(1e-9, 1e-5),
@@ -65,7 +65,7 @@ LAB = Lab(
         Sample("cat", tr("Cat"), ("images/chelsea.png",)),
     ),
     presets=(
-        Preset("published", tr("Sanger at the published rate"), PUBLISHED),
+        Preset("published", tr("Sanger at a constant rate"), PUBLISHED),
         Preset(
             "adaptive",
             tr("Sanger at an adaptive rate"),
@@ -75,7 +75,7 @@ LAB = Lab(
     studies=(
         Study(
             "published_table",
-            tr("Published table"),
+            tr("Networks against the DCT"),
             tr("Networks against the DCT on this photo in grey at 256×256, with M = 4, 8 and 16."),
         ),
         Study(

@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 from eigenscope.arrays import Array, Floats
 from eigenscope.labs.image import NETWORKS, ImageParams
-from eigenscope.labs.memo import stage
-from eigenscope.subspace.networks import Training
-from eigenscope.vision import bases, codec, packing
-from eigenscope.vision.bases import Basis, BlockStatistics
-from eigenscope.vision.blocks import channels_of, peak_of
-from eigenscope.vision.codec import CodedImage
-from eigenscope.vision.compression import assess
+from eigenscope.subspace.training import Training
+from eigenscope.vision.codec import bases, coded_image, packing
+from eigenscope.vision.codec.bases import Basis, BlockStatistics
+from eigenscope.vision.codec.blocks import channels_of, peak_of
+from eigenscope.vision.codec.coded_image import CodedImage
+from eigenscope.vision.codec.compression import assess
+from eigenscope.workflow.cache import stage
 
 _SCORES_AHEAD = 64  # exact components are projected this many at least, or else all
 _NEURONS_AHEAD = 16  # networks are trained with this many neurons at least, doubling as needed
@@ -84,7 +84,7 @@ def _learn(
 
 @stage
 def _encode(image: Array, basis: Basis, count: int) -> CodedImage:
-    return codec.encode(image, basis.first(count))
+    return coded_image.encode(image, basis.first(count))
 
 
 @stage

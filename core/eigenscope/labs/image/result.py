@@ -5,17 +5,17 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from eigenscope.arrays import Array, Floats
-from eigenscope.files.image import write_image
+from eigenscope.files.images.image import write_image
 from eigenscope.labs.image import ImageParams, coding
 from eigenscope.labs.image.sizes import size_chart
-from eigenscope.labs.memo import stage
-from eigenscope.labs.result import Chart, Export, Result
-from eigenscope.subspace.networks import Training
+from eigenscope.subspace.training import Training
 from eigenscope.text import tr
-from eigenscope.vision.bases import Basis, BlockStatistics
-from eigenscope.vision.blocks import peak_of
-from eigenscope.vision.codec import CodedImage, encode
-from eigenscope.vision.quality import decibels
+from eigenscope.vision.codec.bases import Basis, BlockStatistics
+from eigenscope.vision.codec.blocks import peak_of
+from eigenscope.vision.codec.coded_image import CodedImage, encode
+from eigenscope.vision.codec.quality import decibels
+from eigenscope.workflow.cache import stage
+from eigenscope.workflow.result import Chart, Export, Result
 
 
 @dataclass(frozen=True, eq=False)

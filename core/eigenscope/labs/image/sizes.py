@@ -6,17 +6,17 @@ import math
 import numpy as np
 from PIL import Image
 
-from eigenscope import tasks
 from eigenscope.arrays import Array
 from eigenscope.labs.image import METHODS, coding
-from eigenscope.labs.memo import stage
-from eigenscope.labs.result import Chart, Series
+from eigenscope.runtime import tasks
 from eigenscope.text import tr
-from eigenscope.vision.blocks import peak_of
-from eigenscope.vision.codec import encode
-from eigenscope.vision.compression import assess
-from eigenscope.vision.packing import quantise
-from eigenscope.vision.quality import decibels, mean_square
+from eigenscope.vision.codec.blocks import peak_of
+from eigenscope.vision.codec.coded_image import encode
+from eigenscope.vision.codec.compression import assess
+from eigenscope.vision.codec.packing import quantise
+from eigenscope.vision.codec.quality import decibels, mean_square
+from eigenscope.workflow.cache import stage
+from eigenscope.workflow.result import Chart, Series
 
 _STEPS = (160, 96, 56, 32, 20, 12, 8)
 _JPEG_QUALITIES = (5, 10, 20, 40, 60, 80, 90)

@@ -2,21 +2,21 @@
 
 import numpy as np
 
-from eigenscope import tasks
 from eigenscope.arrays import Array
-from eigenscope.labs.describe import describe
 from eigenscope.labs.image import ImageParams, coding
 from eigenscope.labs.image.coding import Coding, Measures
 from eigenscope.labs.image.result import ImageResult
-from eigenscope.labs.inputs import load_image
-from eigenscope.labs.learning import ONE_NEURON
-from eigenscope.labs.memo import stage
-from eigenscope.labs.result import Figure, Note
-from eigenscope.labs.setup import Input, Setup
+from eigenscope.runtime import tasks
 from eigenscope.text import tr
-from eigenscope.vision.bases import BlockStatistics
-from eigenscope.vision.blocks import peak_of
-from eigenscope.vision.quality import decibels
+from eigenscope.vision.codec.bases import BlockStatistics
+from eigenscope.vision.codec.blocks import peak_of
+from eigenscope.vision.codec.quality import decibels
+from eigenscope.workflow.cache import stage
+from eigenscope.workflow.inputs.describe import describe
+from eigenscope.workflow.inputs.loading import load_image
+from eigenscope.workflow.learning import ONE_NEURON
+from eigenscope.workflow.result import Metric, Note
+from eigenscope.workflow.setup import Input, Setup
 
 _QUICK_CELLS = 300_000  # a smaller image is measured within a frame
 
@@ -52,7 +52,7 @@ def _result(
         training=made.training,
         shares=_shares(statistics, "dct" if params.method == "dct" else "pca"),
         error_range=_error_range(image, statistics),
-        figures=_figures(image, made, measures or _estimate(image, statistics, made)),
+        metrics=_metrics(image, made, measures or _estimate(image, statistics, made)),
         notes=tuple(notes),
         description=describe(image),
         no_model=made.training.failure if made.training else None,
@@ -63,23 +63,23 @@ def _result(
     )
 
 
-def _figures(image: Array, made: Coding, measures: Measures) -> tuple[Figure, ...]:
+def _metrics(image: Array, made: Coding, measures: Measures) -> tuple[Metric, ...]:
     count, size = made.coded.basis.axes.shape
-    figures = (
-        Figure("psnr", tr("PSNR"), measures.psnr, "dB", ".2f", lead=True),
-        Figure("ratio", tr("Ratio"), size / count, ": 1", ".3g", lead=not made.coded.step),
-        Figure("ssim", tr("SSIM"), measures.ssim, format=".4f"),
-        Figure("snr", tr("SNR"), measures.snr, "dB", ".2f"),
-        Figure("components", tr("Components"), count),
+    metrics = (
+        Metric("psnr", tr("PSNR"), measures.psnr, "dB", ".2f", lead=True),
+        Metric("ratio", tr("Ratio"), size / count, ": 1", ".3g", lead=not made.coded.step),
+        Metric("ssim", tr("SSIM"), measures.ssim, format=".4f"),
+        Metric("snr", tr("SNR"), measures.snr, "dB", ".2f"),
+        Metric("components", tr("Components"), count),
     )
     if not made.coded.step:
-        return figures
+        return metrics
     stored, pixels = measures.size, image.shape[0] * image.shape[1]
     return (
-        *figures,
-        Figure("bytes", tr("Size with basis"), stored, "B", lead=True),
-        Figure("bits_per_pixel", tr("Bits per pixel"), stored and 8 * stored / pixels, "", ".3f"),
-        Figure("byte_ratio", tr("Ratio in bytes"), stored and image.nbytes / stored, ": 1", ".1f"),
+        *metrics,
+        Metric("bytes", tr("Size with basis"), stored, "B", lead=True),
+        Metric("bits_per_pixel", tr("Bits per pixel"), stored and 8 * stored / pixels, "", ".3f"),
+        Metric("byte_ratio", tr("Ratio in bytes"), stored and image.nbytes / stored, ": 1", ".1f"),
     )
 
 

@@ -7,11 +7,11 @@ import cv2
 from eigenscope.arrays import Array
 from eigenscope.labs.image import METHODS, PUBLISHED, ImageParams
 from eigenscope.labs.image.sizes import size_chart
-from eigenscope.labs.inputs import load_image
-from eigenscope.labs.result import Column, Listing, Note, Report
-from eigenscope.labs.setup import Setup
 from eigenscope.text import tr
-from eigenscope.vision.compression import compress_image
+from eigenscope.vision.codec.compression import compress_image
+from eigenscope.workflow.inputs.loading import load_image
+from eigenscope.workflow.result import Column, Listing, Note, Report
+from eigenscope.workflow.setup import Setup
 
 _SIDE = 256
 _COUNTS = (4, 8, 16)
@@ -22,7 +22,7 @@ def published_table(setup: Setup[ImageParams]) -> Report:
     contestants: dict[str, dict[str, Any]] = {
         METHODS[method]: {"method": method} for method in ("pca", "dct", "sanger", "apex")
     }
-    contestants[tr("Sanger at the published rate")] = PUBLISHED
+    contestants[tr("Sanger at a constant rate")] = PUBLISHED
     results = {
         label: [compress_image(image, m, seed=setup.params.seed, **how) for m in _COUNTS]
         for label, how in contestants.items()

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from typing import Any
 
-from eigenscope.labs.lab import Lab, Sample, Study
-from eigenscope.labs.params import Params, choice, flag, integer, number, option, random_seed
 from eigenscope.text import tr
+from eigenscope.workflow.lab import Lab, Sample, Study
+from eigenscope.workflow.params import Params, choice, flag, integer, number, option, random_seed
 
 METHODS = {
     "ransac": tr("RANSAC"),

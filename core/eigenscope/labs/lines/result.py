@@ -7,20 +7,20 @@ from pathlib import Path
 import numpy as np
 
 from eigenscope.arrays import Array, Floats
-from eigenscope.consensus.circle import Circle
 from eigenscope.consensus.fit import Fit, Trace
-from eigenscope.consensus.line import Line
+from eigenscope.consensus.models.circle import Circle
+from eigenscope.consensus.models.line import Line
 from eigenscope.files.reading import unique_names
-from eigenscope.files.table import write_table
-from eigenscope.labs.point_edits import Points
-from eigenscope.labs.result import Export, Result
+from eigenscope.files.tables.table import write_table
 from eigenscope.text import tr
+from eigenscope.workflow.inputs.point_edits import Points
+from eigenscope.workflow.result import Export, Result
 
 Model = Line | Circle
 
 
 @dataclass(frozen=True, eq=False)
-class Entrant:
+class MethodFit:
     """One method's showing. It has no model if it could not fit these points."""
 
     method: str
@@ -39,7 +39,7 @@ class LinesResult(Result):
     equal_axes: bool
     truth: Floats | None  # a path, for generated points
     method: str
-    entrants: tuple[Entrant, ...] = ()  # least squares first, RANSAC last
+    method_fits: tuple[MethodFit, ...] = ()  # least squares first, RANSAC last
     fits: tuple[Fit[Model], ...] = ()  # by `method`, in the order found
     segments: tuple[Floats, ...] = ()  # (m, 2, 2) for each fit, when there are several lines
     histogram: tuple[Floats, Floats] | None = None  # edges and counts of distances to the first fit

@@ -9,30 +9,31 @@ from typing import Any
 
 import numpy as np
 
-from eigenscope import tasks
 from eigenscope.arrays import Floats, as_choice, as_rows
-from eigenscope.consensus.circle import CIRCLE, Circle, fit_circle
-from eigenscope.consensus.engine import find_model
-from eigenscope.consensus.fit import Fit, Search
-from eigenscope.consensus.line import LINE, Line, fit_line
-from eigenscope.consensus.several import find_models
-from eigenscope.consensus.shape import Shape
+from eigenscope.consensus.estimator import Estimator
+from eigenscope.consensus.fit import Fit, RansacOptions
+from eigenscope.consensus.models.circle import CIRCLE, Circle, fit_circle
+from eigenscope.consensus.models.line import LINE, Line, fit_line
+from eigenscope.consensus.ransac import find_model
+from eigenscope.consensus.sequential import find_models
+from eigenscope.consensus.textbook import textbook_ransac
 from eigenscope.errors import EigenscopeError, InputError
-from eigenscope.files.columns import coordinate_columns, find_columns
-from eigenscope.files.table import Table
-from eigenscope.labs.describe import describe
-from eigenscope.labs.inputs import load_table
+from eigenscope.files.tables.columns import find_columns, pick_coordinates
+from eigenscope.files.tables.table import Table
 from eigenscope.labs.lines import CONSENSUS, METHODS, LinesParams
-from eigenscope.labs.lines.result import Entrant, LinesResult, Model, digits_needed, equation
-from eigenscope.labs.lines.scenes import Scene, generate
-from eigenscope.labs.lines.summary import figures, listings, notes
-from eigenscope.labs.memo import stage
-from eigenscope.labs.point_edits import Points, edit_points
-from eigenscope.labs.result import Description
-from eigenscope.labs.setup import Input, Setup
+from eigenscope.labs.lines.generator import GeneratedPoints, generate
+from eigenscope.labs.lines.result import LinesResult, MethodFit, Model, digits_needed, equation
+from eigenscope.labs.lines.summary import listings, metrics, notes
+from eigenscope.runtime import tasks
 from eigenscope.text import tr
+from eigenscope.workflow.cache import stage
+from eigenscope.workflow.inputs.describe import describe
+from eigenscope.workflow.inputs.loading import load_table
+from eigenscope.workflow.inputs.point_edits import Points, edit_points
+from eigenscope.workflow.result import Description
+from eigenscope.workflow.setup import Input, Setup
 
-SHAPES: dict[str, Shape[Any]] = {"line": LINE, "circle": CIRCLE}
+ESTIMATORS: dict[str, Estimator[Any]] = {"line": LINE, "circle": CIRCLE}
 _FIT: dict[str, Callable[..., Fit[Any]]] = {"line": fit_line, "circle": fit_circle}
 # Each regression's name in the library and its label, by model and by this lab's `method`.
 _REGRESSIONS = {
@@ -62,13 +63,13 @@ def load(input: Input) -> Table | None:
     return table
 
 
-def gather(setup: Setup[LinesParams]) -> tuple[Points, Table | Scene]:
+def gather(setup: Setup[LinesParams]) -> tuple[Points, Table | GeneratedPoints]:
     """The edited points, and where they came from."""
     p, table = setup.params, load(setup.input)
     if table is None:
         name = setup.input.sample or "classic"
-        scene = generate(name, p.points, p.outliers, p.noise, p.noise_kind, p.data_seed)
-        return edit_points(scene.xy, setup.input.edits), scene
+        generated = generate(name, p.points, p.outliers, p.noise, p.noise_kind, p.data_seed)
+        return edit_points(generated.xy, setup.input.edits), generated
     axes = _pick_axes(table, p.x, p.y)
     return edit_points(_two_columns(table, axes), setup.input.edits, axes), table
 
@@ -76,37 +77,29 @@ def gather(setup: Setup[LinesParams]) -> tuple[Points, Table | Scene]:
 def run(setup: Setup[LinesParams]) -> LinesResult:
     p = setup.params
     points, source = gather(setup)
-    scene = source if isinstance(source, Scene) else None
+    generated = source if isinstance(source, GeneratedPoints) else None
     regressions = _REGRESSIONS[p.model]
     as_choice(p.method, "method", (*CONSENSUS, *regressions))
 
     consensus = p.method if p.method in CONSENSUS else "ransac"
-    textbook = consensus == "textbook"
-    search = Search(
-        p.threshold,
-        p.iterations,
-        p.confidence,
-        p.seed,
-        textbook,
-        p.min_inliers,
-        p.refit,
-        trace=True,
+    options = RansacOptions(
+        p.threshold, p.iterations, p.confidence, p.seed, p.min_inliers, p.refit, trace=True
     )
     outcomes = {}
     hurried = tasks.dragging() and len(points.xy) > 2 * _QUICK_POINTS
     for method, (name, _) in regressions.items():
         quick = hurried and method != p.method
         outcomes[method] = _regress(_thinned(points.xy) if quick else points.xy, p.model, name)
-    outcomes[consensus] = _search(points.xy, p.model, search, p.count)
+    outcomes[consensus] = _search(points.xy, p.model, consensus, options, p.count)
     lead = outcomes[p.method]
     # Points that were erased must stay in sight, to be put right.
-    if isinstance(lead.failure, InputError) and scene is None and not setup.input.edits:
+    if isinstance(lead.failure, InputError) and generated is None and not setup.input.edits:
         raise lead.failure
 
     labels = {method: label for method, (_, label) in regressions.items()}
     digits = digits_needed(points.bounds)
-    entrants = tuple(
-        _entrant(method, labels.get(method, METHODS[method]), outcome, scene, digits)
+    method_fits = tuple(
+        _method_fit(method, labels.get(method, METHODS[method]), outcome, generated, digits)
         for method, outcome in outcomes.items()
     )
     several = p.count > 1 and p.method in CONSENSUS
@@ -115,9 +108,9 @@ def run(setup: Setup[LinesParams]) -> LinesResult:
         axis_names=("x", "y"),
         equal_axes=p.model == "circle"
         or (several and np.ptp(np.log(np.ptp(points.bounds, 0))) < 2),
-        truth=scene.outline if scene and len(scene.truth) else None,
+        truth=generated.outline if generated and len(generated.truth) else None,
         method=p.method,
-        entrants=entrants,
+        method_fits=method_fits,
         fits=lead.fits,
         no_model=str(lead.failure) if lead.failure else None,
         preview=hurried,
@@ -134,15 +127,17 @@ def run(setup: Setup[LinesParams]) -> LinesResult:
         )
     result = _with_source(result, source, p)
     return replace(
-        result, figures=figures(result), listings=listings(result), notes=notes(result, setup)
+        result, metrics=metrics(result), listings=listings(result), notes=notes(result, setup)
     )
 
 
-def _with_source(result: LinesResult, source: Table | Scene, p: LinesParams) -> LinesResult:
+def _with_source(
+    result: LinesResult, source: Table | GeneratedPoints, p: LinesParams
+) -> LinesResult:
     """What the input says about labels and controls."""
     sides = np.ptp(result.points.bounds, axis=0)
     spans = {"threshold": (float(sides.min() / 2000), float(sides.min()))}
-    if isinstance(source, Scene):
+    if isinstance(source, GeneratedPoints):
         facts = (
             (tr("Source"), tr("Synthetic")),
             (tr("Good points"), f"{p.points:,}"),
@@ -169,7 +164,7 @@ def _with_source(result: LinesResult, source: Table | Scene, p: LinesParams) -> 
 @stage
 def _pick_axes(table: Table, x: str | None, y: str | None) -> tuple[int, int]:
     """The columns asked for, and for the rest the likeliest that are still free."""
-    across, up = coordinate_columns(table, 2)
+    across, up = pick_coordinates(table.by_name(), 2)
     if y is not None:
         asked = find_columns(table.names, [y])[0]
         across, up = up if asked == across else across, asked
@@ -212,30 +207,30 @@ def _regress(xy: Floats, model: str, method: str) -> _Outcome:
 
 
 @stage
-def _search(xy: Floats, model: str, search: Search, count: int) -> _Outcome:
-    _warm_up(model, "ransac", search.threshold is None)
-    shape = SHAPES[model]
+def _search(xy: Floats, model: str, method: str, options: RansacOptions, count: int) -> _Outcome:
+    _warm_up(model, "ransac", options.threshold is None)
+    estimator, find = ESTIMATORS[model], textbook_ransac if method == "textbook" else find_model
     if count == 1:
-        return _timed(lambda: [find_model(shape, xy, search)])
+        return _timed(lambda: [find(estimator, xy, options)])
     distances = Line.distances if model == "line" else Circle.distances
-    return _timed(lambda: islice(find_models(shape, xy, search, distances), count))
+    return _timed(lambda: islice(find_models(estimator, xy, options, distances, find), count))
 
 
-def _entrant(
-    method: str, label: str, outcome: _Outcome, scene: Scene | None, digits: int
-) -> Entrant:
+def _method_fit(
+    method: str, label: str, outcome: _Outcome, generated: GeneratedPoints | None, digits: int
+) -> MethodFit:
     if not outcome.fits:
-        return Entrant(method, label, None, "–", None, None, outcome.seconds)
+        return MethodFit(method, label, None, "–", None, None, outcome.seconds)
     model = outcome.fits[0].model
     error, spread = outcome.fits[0].rms, None
-    if scene is not None and len(scene.truth):
-        truth = scene.truth[:: 1 + len(scene.truth) // _QUICK_POINTS]
+    if generated is not None and len(generated.truth):
+        truth = generated.truth[:: 1 + len(generated.truth) // _QUICK_POINTS]
         each = np.array([fit.model.distances(truth) for fit in outcome.fits])
         differences = -np.take_along_axis(each, np.abs(each).argmin(axis=0)[None], axis=0)[0]
-        if scene.upright and len(each) == 1 and isinstance(model, Line) and model.normal[1]:
+        if generated.upright and len(each) == 1 and isinstance(model, Line) and model.normal[1]:
             differences /= model.normal[1]
         error, spread = float(np.abs(differences).mean()), float(differences.std())
-    return Entrant(method, label, model, equation(model, digits), error, spread, outcome.seconds)
+    return MethodFit(method, label, model, equation(model, digits), error, spread, outcome.seconds)
 
 
 def _segments(fit: Fit[Any], xy: Floats) -> Floats:

@@ -2,15 +2,16 @@
 
 import numpy as np
 
-from eigenscope import tasks
-from eigenscope.consensus.draws import draws_needed
-from eigenscope.consensus.engine import find_model
-from eigenscope.consensus.fit import Search
+from eigenscope.consensus.fit import RansacOptions
+from eigenscope.consensus.ransac import find_model
+from eigenscope.consensus.sampling import draws_needed
+from eigenscope.consensus.textbook import textbook_ransac
 from eigenscope.labs.lines import LinesParams
-from eigenscope.labs.lines.stages import SHAPES, gather
-from eigenscope.labs.result import Chart, Note, Report, Series
-from eigenscope.labs.setup import Setup
+from eigenscope.labs.lines.stages import ESTIMATORS, gather
+from eigenscope.runtime import tasks
 from eigenscope.text import tr
+from eigenscope.workflow.result import Chart, Note, Report, Series
+from eigenscope.workflow.setup import Setup
 
 _SEEDS = 400
 _MOST_POINTS, _MOST_DRAWS = 2000, 2000
@@ -18,27 +19,27 @@ _GOOD_ENOUGH = 0.9  # of the inliers that a thorough search finds
 
 
 def success(setup: Setup[LinesParams]) -> Report:
-    p, shape = setup.params, SHAPES[setup.params.model]
+    p, estimator = setup.params, ESTIMATORS[setup.params.model]
     xy = gather(setup)[0].xy
     if len(xy) > _MOST_POINTS:
         xy = xy[np.random.default_rng(p.seed).choice(len(xy), _MOST_POINTS, replace=False)]
-    thorough = find_model(shape, xy, Search(p.threshold, seed=p.seed)).accepted()
+    thorough = find_model(estimator, xy, RansacOptions(p.threshold, seed=p.seed)).accepted()
     inliers = np.count_nonzero(thorough.inliers)
     share = inliers / (len(xy) - thorough.skipped)
-    draws = int(np.clip(2 * draws_needed(share, shape.sample_size, 0.99), 10, _MOST_DRAWS))
+    draws = int(np.clip(2 * draws_needed(share, estimator.sample_size, 0.99), 10, _MOST_DRAWS))
 
     clean, found = np.zeros(draws), np.zeros(draws)
     for run in range(_SEEDS):
         tasks.progress(tr("Trying seeds"), run / _SEEDS)
-        search = Search(thorough.threshold, draws, 1, p.seed + run, True, refit=False, trace=True)
-        trace = find_model(shape, xy, search).trace
+        options = RansacOptions(thorough.threshold, draws, 1, p.seed + run, refit=False, trace=True)
+        trace = textbook_ransac(estimator, xy, options).trace
         assert trace is not None
         clean += np.maximum.accumulate(thorough.inliers[trace.samples].all(axis=1))
         found += np.maximum.accumulate(trace.counts >= _GOOD_ENOUGH * inliers)
 
     steps = np.arange(1, draws + 1)
     rates = 100 * np.array(
-        [1 - (1 - share**shape.sample_size) ** steps, clean / _SEEDS, found / _SEEDS]
+        [1 - (1 - share**estimator.sample_size) ** steps, clean / _SEEDS, found / _SEEDS]
     )
     x, (formula, drew, reached) = steps.tolist(), rates.tolist()
     series = (
@@ -51,7 +52,7 @@ def success(setup: Setup[LinesParams]) -> Report:
         "give a poor model, which the formula does not know.",
         seeds=_SEEDS,
         share=share,
-        size=shape.sample_size,
+        size=estimator.sample_size,
     )
     chart = Chart(tr("Success rate"), tr("Draws"), tr("Runs that succeeded (%)"), series)
     return Report((chart,), notes=(Note(note),))

@@ -1,42 +1,44 @@
-"""The figures, listings and notes of a result."""
+"""The metrics, listings and notes of a result."""
 
 import math
 
 import numpy as np
 
-from eigenscope.consensus.circle import Circle
-from eigenscope.consensus.draws import draws_needed
+from eigenscope.consensus.models.circle import Circle
+from eigenscope.consensus.sampling import draws_needed
 from eigenscope.labs.lines import CONSENSUS, LinesParams
 from eigenscope.labs.lines.result import LinesResult, Model, digits_needed
-from eigenscope.labs.result import Column, Figure, Listing, Note
-from eigenscope.labs.setup import Setup
 from eigenscope.text import tr
+from eigenscope.workflow.result import Column, Listing, Metric, Note
+from eigenscope.workflow.setup import Setup
 
 
-def figures(result: LinesResult) -> tuple[Figure, ...]:
+def metrics(result: LinesResult) -> tuple[Metric, ...]:
     if not result.fits:
         return ()
     fit, generated = result.fits[0], result.truth is not None
-    own = next(entrant for entrant in result.entrants if entrant.method == result.method)
-    rival = result.entrants[0]
+    own = next(
+        method_fit for method_fit in result.method_fits if method_fit.method == result.method
+    )
+    rival = result.method_fits[0]
     form = f".{digits_needed(result.points.bounds) + 1}g"
     shown = [
-        Figure(key, label, value, format=form, lead=not generated and "center" not in key)
+        Metric(key, label, value, format=form, lead=not generated and "center" not in key)
         for key, label, value in _coefficients(fit.model)
     ]
-    shown.insert(0, Figure("equation", tr("Equation"), own.equation))
+    shown.insert(0, Metric("equation", tr("Equation"), own.equation))
     if generated:
         shown += [
-            Figure("error", tr("Error"), own.error, format=".3g", lead=True),
-            Figure(
+            Metric("error", tr("Error"), own.error, format=".3g", lead=True),
+            Metric(
                 "least_squares_error",
                 tr("LS error"),
                 rival.error,
                 format=".3g",
                 lead=True,
             ),
-            Figure("error_deviation", tr("Deviation of the error"), own.spread, format=".3g"),
-            Figure(
+            Metric("error_deviation", tr("Deviation of the error"), own.spread, format=".3g"),
+            Metric(
                 "least_squares_deviation",
                 tr("Deviation of the LS error"),
                 rival.spread,
@@ -45,22 +47,22 @@ def figures(result: LinesResult) -> tuple[Figure, ...]:
         ]
     inliers = sum(int(np.count_nonzero(each.inliers)) for each in result.fits)
     shown += [
-        Figure("inliers", tr("Inliers"), inliers, lead=True),
-        Figure("rms", tr("RMS of the inliers"), fit.rms),
+        Metric("inliers", tr("Inliers"), inliers, lead=True),
+        Metric("rms", tr("RMS of the inliers"), fit.rms),
     ]
     if fit.trace is not None:
         share = np.count_nonzero(fit.inliers) / (len(fit.inliers) - fit.skipped)
-        needed = draws_needed(share, fit.trace.shape.sample_size, 0.99)
+        needed = draws_needed(share, fit.trace.estimator.sample_size, 0.99)
         shown += [
-            Figure("threshold", tr("Threshold"), fit.threshold),
-            Figure("iterations", tr("Draws made"), fit.iterations),
-            Figure("draws_needed", tr("Draws for 99% success"), needed if share else None),
+            Metric("threshold", tr("Threshold"), fit.threshold),
+            Metric("iterations", tr("Draws made"), fit.iterations),
+            Metric("draws_needed", tr("Draws for 99% success"), needed if share else None),
         ]
     if len(result.fits) > 1:
-        shown.append(Figure("models", tr("Models"), len(result.fits)))
+        shown.append(Metric("models", tr("Models"), len(result.fits)))
     if fit.skipped:
-        shown.append(Figure("skipped", tr("Rows left out"), fit.skipped))
-    return (*shown, Figure("time", tr("Time"), own.seconds * 1e3, "ms", ".3g", timing=True))
+        shown.append(Metric("skipped", tr("Rows left out"), fit.skipped))
+    return (*shown, Metric("time", tr("Time"), own.seconds * 1e3, "ms", ".3g", timing=True))
 
 
 def listings(result: LinesResult) -> tuple[Listing, ...]:
@@ -78,7 +80,7 @@ def listings(result: LinesResult) -> tuple[Listing, ...]:
             *columns,
             Column("error", error_title(result), format=".3g"),
         ),
-        [(e.label, *_values(e.model), e.error) for e in result.entrants if e.model is not None],
+        [(e.label, *_values(e.model), e.error) for e in result.method_fits if e.model is not None],
     )
     if len(result.fits) == 1:
         return (methods,)

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from eigenscope.labs.lab import Lab, Preset, Sample, Study
-from eigenscope.labs.params import Params, flag, integer, number, random_seed
 from eigenscope.text import tr
+from eigenscope.workflow.lab import Lab, Preset, Sample, Study
+from eigenscope.workflow.params import Params, flag, integer, number, random_seed
 
 CHANGES = ("rotation", "scale", "light", "blur", "noise", "tilt")
 
@@ -126,13 +126,13 @@ LAB = Lab(
         Sample("unrelated", tr("Unrelated photos"), ("pairs/graf1.png", "images/coffee.png")),
     ),
     presets=(
-        Preset("pca-sift", tr("PCA-SIFT as published"), {"components": 20, "ratio": 0.6}),
+        Preset("pca-sift", tr("PCA-SIFT, 20 dimensions"), {"components": 20, "ratio": 0.6}),
         Preset("sift", tr("Plain SIFT"), {"components": 128, "ratio": 0.8}),
     ),
     studies=(
         Study(
             "published_comparison",
-            tr("Published comparison"),
+            tr("PCA-SIFT against SIFT"),
             tr("128 against 20 dimensions on the first photo, under light, rotation and scale."),
         ),
     ),

@@ -6,17 +6,17 @@ import cv2
 import numpy as np
 
 from eigenscope.arrays import Array, Floats, Mask
-from eigenscope.consensus.homography import Homography
+from eigenscope.consensus.models.homography import Homography
 from eigenscope.errors import InputError
-from eigenscope.files.homography import read_homography
+from eigenscope.files.images.homography import read_homography
 from eigenscope.files.kinds import IMAGE_SUFFIXES
-from eigenscope.labs.inputs import load_image
-from eigenscope.labs.memo import stage
-from eigenscope.labs.setup import Input
 from eigenscope.text import tr
-from eigenscope.vision.features import Features, resize
-from eigenscope.vision.mosaic import rgba
-from eigenscope.vision.warps import shift
+from eigenscope.vision.matching.features import Features, resize
+from eigenscope.vision.matching.mosaic import rgba
+from eigenscope.vision.matching.warps import shift
+from eigenscope.workflow.cache import stage
+from eigenscope.workflow.inputs.loading import load_image
+from eigenscope.workflow.setup import Input
 
 _CORRECT_WITHIN = 3.0  # pixels of the picture that SIFT saw
 _SHEET_SIDE = 1400

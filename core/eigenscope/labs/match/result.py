@@ -4,18 +4,19 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from eigenscope.arrays import Array, Mask
-from eigenscope.consensus.homography import Homography
-from eigenscope.files.homography import write_homography
-from eigenscope.files.image import write_image
-from eigenscope.files.table import write_table
+from eigenscope.consensus.models.homography import Homography
+from eigenscope.files.images.homography import write_homography
+from eigenscope.files.images.image import write_image
+from eigenscope.files.tables.table import write_table
 from eigenscope.labs.match.photos import Sheet
-from eigenscope.labs.result import Export, Result
 from eigenscope.text import tr
-from eigenscope.vision.descriptors import Basis, Matches
-from eigenscope.vision.features import Features
-from eigenscope.vision.mosaic import stitch
-from eigenscope.vision.verification import Verdict
-from eigenscope.vision.warps import warp
+from eigenscope.vision.matching.descriptors import DescriptorBasis
+from eigenscope.vision.matching.features import Features
+from eigenscope.vision.matching.mosaic import stitch
+from eigenscope.vision.matching.ratio_test import Matches
+from eigenscope.vision.matching.verification import Registration
+from eigenscope.vision.matching.warps import warp
+from eigenscope.workflow.result import Export, Result
 
 _PICTURES = (".png", ".jpg", ".tif")
 
@@ -25,21 +26,21 @@ class MatchResult(Result):
     photos: tuple[Array, Array]
     sheet: Sheet
     features: tuple[Features, Features]
-    basis: Basis
+    basis: DescriptorBasis
     components: int
     matches: Matches
-    verdict: Verdict
+    registration: Registration
     truth: Homography | None
     correct: Mask | None  # of the matches, if the truth is known
 
     @property
     def homography(self) -> Homography | None:
-        return None if self.no_model else self.verdict.candidate
+        return None if self.no_model else self.registration.candidate
 
     @property
     def inliers(self) -> Mask:
         """Of the matches; none if there is no homography."""
-        return self.verdict.inliers & (self.homography is not None)
+        return self.registration.inliers & (self.homography is not None)
 
     def exports(self) -> tuple[Export, ...]:
         matches = Export("matches", tr("Matches"), (".csv",), self._write_matches)
@@ -69,7 +70,7 @@ class MatchResult(Result):
         )
 
     def _write_matches(self, path: Path) -> None:
-        src, dst = self.verdict.src, self.verdict.dst
+        src, dst = self.registration.src, self.registration.dst
         columns: dict[str, Array] = dict(zip(("x1", "y1"), src.T, strict=True))
         columns |= zip(("x2", "y2"), dst.T, strict=True)
         columns["ratio"] = self.matches.ratios[self.matches.pairs[:, 0]]

@@ -5,17 +5,17 @@ import time
 from functools import partial
 from typing import NamedTuple
 
-from eigenscope import tasks
 from eigenscope.arrays import Array
 from eigenscope.labs.match import MatchParams
 from eigenscope.labs.match.photos import correct
 from eigenscope.labs.match.stages import load
-from eigenscope.labs.result import Chart, Column, Listing, Note, Report, Series
-from eigenscope.labs.setup import Setup
+from eigenscope.runtime import tasks
 from eigenscope.text import tr
-from eigenscope.vision.descriptors import COMPONENTS, RATIO, match_descriptors
-from eigenscope.vision.features import LENGTH, MOST_PIXELS, Features, detect, shrink
-from eigenscope.vision.warps import Change, change_photo
+from eigenscope.vision.matching.descriptors import COMPONENTS, RATIO, match_descriptors
+from eigenscope.vision.matching.features import LENGTH, MOST_PIXELS, Features, detect, shrink
+from eigenscope.vision.matching.warps import Change, change_photo
+from eigenscope.workflow.result import Chart, Column, Listing, Note, Report, Series
+from eigenscope.workflow.setup import Setup
 
 _AMOUNTS = {
     "light": (0.25, 0.5, 1.5, 2.5),

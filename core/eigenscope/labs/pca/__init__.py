@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from eigenscope.labs.lab import Lab, Sample
-from eigenscope.labs.learning import RULE_NAMES, epoch_count
-from eigenscope.labs.params import Params, choice, flag, integer, number, option, random_seed
 from eigenscope.text import tr
+from eigenscope.workflow.lab import Lab, Sample
+from eigenscope.workflow.learning import RULE_NAMES, epoch_count
+from eigenscope.workflow.params import Params, choice, flag, integer, number, option, random_seed
 
 METHODS = {
     "pca": tr("Exact PCA"),

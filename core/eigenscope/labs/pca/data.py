@@ -7,14 +7,14 @@ import numpy as np
 
 from eigenscope.arrays import Array, Floats
 from eigenscope.errors import InputError
-from eigenscope.files.columns import find_name
-from eigenscope.files.layout import is_identifier
-from eigenscope.files.table import Table
-from eigenscope.labs.memo import stage
+from eigenscope.files.tables.columns import find_name
+from eigenscope.files.tables.layout import is_identifier
+from eigenscope.files.tables.table import Table
 from eigenscope.labs.pca import NO_LABEL
-from eigenscope.labs.point_edits import Points, edit_points
-from eigenscope.labs.setup import Edit
 from eigenscope.text import tr
+from eigenscope.workflow.cache import stage
+from eigenscope.workflow.inputs.point_edits import Points, edit_points
+from eigenscope.workflow.setup import Edit
 
 _CLASS_NAMES = "class|label|group|species|target|category|cluster|type|类别|标签"
 _MOST_GROUPS = 8

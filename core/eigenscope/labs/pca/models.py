@@ -4,15 +4,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from eigenscope import threads
 from eigenscope.arrays import Floats
-from eigenscope.blas import single_threaded_blas
-from eigenscope.labs.memo import stage
 from eigenscope.labs.pca.data import Data
+from eigenscope.runtime import threads
+from eigenscope.runtime.blas import single_threaded_blas
 from eigenscope.subspace.kernel_pca import KernelPCA, fit_kernel_pca
-from eigenscope.subspace.networks import Training, train_network
-from eigenscope.subspace.pca import PCA, fit_pca
+from eigenscope.subspace.table_pca import PCA, fit_pca
+from eigenscope.subspace.training import Training, train_network
 from eigenscope.text import tr
+from eigenscope.workflow.cache import stage
 
 SHOWN = 3  # components that the pictures use
 KERNEL_COMPONENTS = 12

@@ -6,12 +6,12 @@ from pathlib import Path
 import numpy as np
 
 from eigenscope.arrays import Array, Floats
-from eigenscope.files.table import write_table
+from eigenscope.files.tables.table import write_table
 from eigenscope.labs.pca.data import Data
 from eigenscope.labs.pca.models import Model
-from eigenscope.labs.point_edits import Points
-from eigenscope.labs.result import Export, Result
 from eigenscope.text import tr
+from eigenscope.workflow.inputs.point_edits import Points
+from eigenscope.workflow.result import Export, Result
 
 
 def component_name(index: int) -> str:

@@ -5,22 +5,22 @@ from dataclasses import replace
 
 import numpy as np
 
-from eigenscope import tasks
 from eigenscope.arrays import Floats
-from eigenscope.files.table import Table
-from eigenscope.labs.describe import describe
-from eigenscope.labs.inputs import load_table
-from eigenscope.labs.learning import ONE_NEURON
-from eigenscope.labs.memo import stage
+from eigenscope.files.tables.table import Table
 from eigenscope.labs.pca import NETWORKS, NO_LABEL, PcaParams, models
 from eigenscope.labs.pca.data import Data, apply_edits, choose_columns, generate
 from eigenscope.labs.pca.models import Model
 from eigenscope.labs.pca.result import PcaResult, component_name
-from eigenscope.labs.point_edits import Points, edit_points
-from eigenscope.labs.result import Column, Description, Figure, Listing, Note
-from eigenscope.labs.setup import Input, Setup
-from eigenscope.subspace.pca import too_small
+from eigenscope.runtime import tasks
+from eigenscope.subspace.table_pca import too_small
 from eigenscope.text import tr
+from eigenscope.workflow.cache import stage
+from eigenscope.workflow.inputs.describe import describe
+from eigenscope.workflow.inputs.loading import load_table
+from eigenscope.workflow.inputs.point_edits import Points, edit_points
+from eigenscope.workflow.learning import ONE_NEURON
+from eigenscope.workflow.result import Column, Description, Listing, Metric, Note
+from eigenscope.workflow.setup import Input, Setup
 
 _LISTED = 30  # components
 
@@ -57,7 +57,7 @@ def run(setup: Setup[PcaParams]) -> PcaResult:
     idle["label"] = not loaded and not table.labels
     idle["seed"] = loaded and params.method == "pca"
     failure = model.training.failure if model.training else None
-    figures = _figures(model, kept, angle)
+    metrics = _metrics(model, kept, angle)
     hurried = bool(model.kernel) and tasks.dragging() and len(data.values) > models.SAMPLED_ROWS
     scores = (models.sampled_scores if hurried else models.shown_scores)(data, model)
     return PcaResult(
@@ -68,7 +68,7 @@ def run(setup: Setup[PcaParams]) -> PcaResult:
         plane=_plane(scores),
         linear_plane=_plane(models.shown_scores(data, linear)),
         angle=angle,
-        figures=tuple(replace(each, value=None) for each in figures) if failure else figures,
+        metrics=tuple(replace(each, value=None) for each in metrics) if failure else metrics,
         listings=() if failure else (_listing(model),),
         notes=_notes(data, linear, params, edited=bool(setup.input.edits)),
         description=describe(loaded) if loaded else Description(),
@@ -99,26 +99,26 @@ def _plane(scores: Floats) -> Points:
     return edit_points(np.ascontiguousarray(scores[:, :2]), ())
 
 
-def _figures(model: Model, kept: int, angle: float | None) -> tuple[Figure, ...]:
+def _metrics(model: Model, kept: int, angle: float | None) -> tuple[Metric, ...]:
     share = float(model.shares[:kept].sum())
     if model.errors is not None:  # unlike the shares, true of axes that are not yet orthonormal
         share = float(1 - (model.errors[kept] / model.errors[0]) ** 2) if model.errors[0] else 1.0
-    figures = [Figure("variance_kept", tr("Variance kept"), 100 * share, "%", ".2f", lead=True)]
+    metrics = [Metric("variance_kept", tr("Variance kept"), 100 * share, "%", ".2f", lead=True)]
     if model.errors is not None:
-        figures.append(Figure("error", tr("RMS error"), float(model.errors[kept]), lead=True))
+        metrics.append(Metric("error", tr("RMS error"), float(model.errors[kept]), lead=True))
     if angle is not None:
         along = float(models.variance_along(model.pca, angle))
-        figures.append(Figure("line_variance", tr("Variance on your line"), along, lead=True))
+        metrics.append(Metric("line_variance", tr("Variance on your line"), along, lead=True))
     if model.angles is not None:
         worst = float(model.angles[-1, :kept].max())
-        figures.append(
-            Figure("angle_error", tr("Angle to the exact axis"), worst, "°", ".2f", True)
+        metrics.append(
+            Metric("angle_error", tr("Angle to the exact axis"), worst, "°", ".2f", True)
         )
     return (
-        *figures,
-        Figure("first_variance", tr("Variance on PC1"), float(model.variances[0])),
-        Figure("total_variance", tr("Total variance"), model.total_variance),
-        Figure("components", tr("Components"), kept),
+        *metrics,
+        Metric("first_variance", tr("Variance on PC1"), float(model.variances[0])),
+        Metric("total_variance", tr("Total variance"), model.total_variance),
+        Metric("components", tr("Components"), kept),
     )
 
 

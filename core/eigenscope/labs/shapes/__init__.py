@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from eigenscope.labs.cloud_samples import cloud_samples
-from eigenscope.labs.lab import Lab
-from eigenscope.labs.params import Params, choice, integer, number, random_seed
 from eigenscope.text import tr
+from eigenscope.workflow.inputs.cloud_samples import cloud_samples
+from eigenscope.workflow.lab import Lab
+from eigenscope.workflow.params import Params, choice, integer, number, random_seed
 
 KIND_NAMES = {"plane": tr("Plane"), "cylinder": tr("Cylinder"), "sphere": tr("Sphere")}
 

@@ -9,12 +9,12 @@ import numpy as np
 
 import eigenscope as es
 from eigenscope.clouds.shapes.finding import Shapes
-from eigenscope.consensus.plane import Plane
-from eigenscope.files.cloud import Cloud
+from eigenscope.consensus.models.plane import Plane
+from eigenscope.files.clouds.cloud import Cloud
 from eigenscope.files.kinds import WRITABLE_CLOUD_SUFFIXES
-from eigenscope.labs.result import Column, Export, Listing, Result
 from eigenscope.labs.shapes import KIND_NAMES
 from eigenscope.text import tr
+from eigenscope.workflow.result import Column, Export, Listing, Result
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

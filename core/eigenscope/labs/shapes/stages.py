@@ -5,30 +5,30 @@ from itertools import islice
 
 import numpy as np
 
-from eigenscope import tasks
 from eigenscope.arrays import Floats
-from eigenscope.clouds.detail import detail_order
-from eigenscope.clouds.scout import Scout, scout_cloud
-from eigenscope.clouds.shapes.contest import shapes_in_turn
-from eigenscope.clouds.shapes.finding import SCOUT_SIZE, Shapes, kinds_of, measure_shapes
-from eigenscope.clouds.shapes.surfaces import Surface
-from eigenscope.consensus.fit import Search
+from eigenscope.clouds.shapes.extraction import extract_shapes
+from eigenscope.clouds.shapes.finding import SAMPLE_SIZE, Shapes, kinds_of, measure_shapes
+from eigenscope.clouds.shapes.primitives import Primitive
+from eigenscope.clouds.spatial.detail import detail_order
+from eigenscope.clouds.spatial.oriented_sample import OrientedSample, sample_with_normals
+from eigenscope.consensus.fit import RansacOptions
 from eigenscope.errors import NoModelError
-from eigenscope.files.cloud import Cloud
-from eigenscope.labs.cloud_unit import length_unit
-from eigenscope.labs.describe import describe
-from eigenscope.labs.inputs import load_cloud
-from eigenscope.labs.memo import stage
-from eigenscope.labs.result import Figure, Note
-from eigenscope.labs.setup import Input, Setup
+from eigenscope.files.clouds.cloud import Cloud
 from eigenscope.labs.shapes import ShapesParams
 from eigenscope.labs.shapes.result import ShapesResult, shape_listing
+from eigenscope.runtime import tasks
 from eigenscope.text import tr
+from eigenscope.workflow.cache import stage
+from eigenscope.workflow.inputs.cloud_unit import length_unit
+from eigenscope.workflow.inputs.describe import describe
+from eigenscope.workflow.inputs.loading import load_cloud
+from eigenscope.workflow.result import Metric, Note
+from eigenscope.workflow.setup import Input, Setup
 
 _PREVIEW = 100_000
 _ALWAYS_SOUGHT = 12  # so that a lower count is a prefix of what is already known
 
-_Found = tuple[tuple[Surface, ...], str, bool]  # with why they are weak, and whether refused
+_Found = tuple[tuple[Primitive, ...], str, bool]  # with why they are weak, and whether refused
 
 
 def load(input: Input) -> Cloud:
@@ -60,8 +60,8 @@ def run(setup: Setup[ShapesParams]) -> ShapesResult:
 
 
 @stage
-def _scout(cloud: Cloud) -> Scout:
-    return scout_cloud(cloud.points, SCOUT_SIZE)
+def _scout(cloud: Cloud) -> OrientedSample:
+    return sample_with_normals(cloud.points, SAMPLE_SIZE)
 
 
 @stage
@@ -73,8 +73,8 @@ def _thinned(cloud: Cloud) -> Floats:
 
 @stage
 def _search(cloud: Cloud, params: ShapesParams) -> _Found:
-    search = Search(params.threshold, params.iterations, seed=params.seed)
-    turns = shapes_in_turn(_scout(cloud), kinds_of(params.kind), search, params.support / 100)
+    options = RansacOptions(params.threshold, params.iterations, seed=params.seed)
+    turns = extract_shapes(_scout(cloud), kinds_of(params.kind), options, params.support / 100)
     try:
         surfaces, fits = zip(*islice(turns, params.count), strict=True)
     except NoModelError as error:
@@ -100,13 +100,13 @@ def _result(
         cloud=cloud,
         shapes=shapes,
         unit=unit,
-        figures=(
-            Figure("shapes", tr("Shapes"), 0 if refused else len(shapes.surfaces), lead=True),
-            Figure("explained", tr("Explained"), 100 * inliers / total, "%", ".1f", lead=True),
-            Figure("rms", tr("RMS"), rms, unit, ".2g", lead=True),
-            Figure("radius", tr("First radius"), radius, unit, "#.5g"),
-            Figure("inliers", tr("Inliers"), int(shapes.support.sum())),
-            Figure("points", tr("Points"), len(cloud)),
+        metrics=(
+            Metric("shapes", tr("Shapes"), 0 if refused else len(shapes.surfaces), lead=True),
+            Metric("explained", tr("Explained"), 100 * inliers / total, "%", ".1f", lead=True),
+            Metric("rms", tr("RMS"), rms, unit, ".2g", lead=True),
+            Metric("radius", tr("First radius"), radius, unit, "#.5g"),
+            Metric("inliers", tr("Inliers"), int(shapes.support.sum())),
+            Metric("points", tr("Points"), len(cloud)),
         ),
         listings=(shape_listing(shapes, unit),),
         notes=(Note(reason, "warning"),) if reason and not refused else (),

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from eigenscope.labs.cloud_samples import cloud_samples
-from eigenscope.labs.lab import Lab, Preset, Study
-from eigenscope.labs.params import Params, choice, flag, integer, number, random_seed
 from eigenscope.text import tr
+from eigenscope.workflow.inputs.cloud_samples import cloud_samples
+from eigenscope.workflow.lab import Lab, Preset, Study
+from eigenscope.workflow.params import Params, choice, flag, integer, number, random_seed
 
 METHODS = {
     "auto": tr("Error-driven"),
@@ -68,7 +68,7 @@ class SimplifyParams(Params):
         "all",
         tr("Curvatures"),
         tr("What makes up a point's vector. K alone is zero all over a cylinder."),
-        {"all": "k₁, k₂, K, H", "gaussian": tr("K alone (published)")},
+        {"all": "k₁, k₂, K, H", "gaussian": tr("K alone")},
         when=_PCA,
     )
     seed: int = random_seed(more=True, when={"method": ("curvature-pca", "random")})
@@ -89,7 +89,7 @@ LAB = Lab(
         ),
         Preset(
             "published",
-            tr("As published"),
+            tr("Gaussian-curvature PCA"),
             {"method": "curvature-pca", "tolerance": None, "features": "gaussian", "floor": 0},
         ),
     ),

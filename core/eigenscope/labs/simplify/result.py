@@ -5,12 +5,12 @@ from pathlib import Path
 
 import eigenscope as es
 from eigenscope.arrays import Array, Floats, Indices
-from eigenscope.files.cloud import Cloud
+from eigenscope.files.clouds.cloud import Cloud
 from eigenscope.files.kinds import WRITABLE_CLOUD_SUFFIXES
-from eigenscope.labs.result import Export, Result
-from eigenscope.labs.setup import Setup
 from eigenscope.labs.simplify import SimplifyParams
 from eigenscope.text import tr
+from eigenscope.workflow.result import Export, Result
+from eigenscope.workflow.setup import Setup
 
 DROPPED, KEPT, STRAY = range(3)
 

@@ -4,32 +4,32 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from eigenscope import tasks
 from eigenscope.arrays import Floats, Indices
-from eigenscope.clouds import simplify
-from eigenscope.clouds.curvature import estimate_curvature
-from eigenscope.clouds.curvature_pca import CurvatureOrder, rank_by_curvature
-from eigenscope.clouds.detail import detail_order
-from eigenscope.clouds.simplify import Picker, Simplified
-from eigenscope.clouds.surface import Surface, find_surface, surface_error
-from eigenscope.clouds.tree import Tree, build_tree
-from eigenscope.files.cloud import Cloud
-from eigenscope.labs.cloud_unit import length_unit
-from eigenscope.labs.describe import describe
-from eigenscope.labs.inputs import load_cloud
-from eigenscope.labs.memo import stage
-from eigenscope.labs.result import Figure, Note
-from eigenscope.labs.setup import Input, Setup
+from eigenscope.clouds.curvature.estimate import estimate_curvature
+from eigenscope.clouds.simplify import selection
+from eigenscope.clouds.simplify.curvature_pca import CurvatureOrder, rank_by_curvature
+from eigenscope.clouds.simplify.selection import Picker, Simplified
+from eigenscope.clouds.simplify.surface import SurfacePoints, find_surface, surface_error
+from eigenscope.clouds.spatial.detail import detail_order
+from eigenscope.clouds.spatial.tree import Tree, build_tree
+from eigenscope.files.clouds.cloud import Cloud
 from eigenscope.labs.simplify import SimplifyParams
 from eigenscope.labs.simplify.result import KEPT, STRAY, SimplifyResult
+from eigenscope.runtime import tasks
 from eigenscope.text import tr
+from eigenscope.workflow.cache import stage
+from eigenscope.workflow.inputs.cloud_unit import length_unit
+from eigenscope.workflow.inputs.describe import describe
+from eigenscope.workflow.inputs.loading import load_cloud
+from eigenscope.workflow.result import Metric, Note
+from eigenscope.workflow.setup import Input, Setup
 
 _PROBE = 50_000  # points at which a preview or a curve measures the error
 _WORTH_A_PREVIEW = 5 * _PROBE
 
 surface_of = stage(find_surface)
-_plain_picker = stage(simplify.plain_picker)
-_count_within = stage(simplify.count_within)
+_plain_picker = stage(selection.plain_picker)
+_count_within = stage(selection.count_within)
 _curvature = stage(estimate_curvature)
 _rank_by_curvature = stage(rank_by_curvature)
 
@@ -45,10 +45,10 @@ def run(setup: Setup[SimplifyParams]) -> SimplifyResult:
     surface = surface_of(cloud.points, params.drop_strays)
     picker = picker_for(surface, params)
     if params.tolerance is None:
-        count = simplify.share_of(surface, params.keep)
+        count = selection.share_of(surface, params.keep)
     else:
         count = _count_within(surface, picker, params.tolerance)
-    chosen, probe = simplify.select(surface, picker, count), probe_of(cloud, surface)
+    chosen, probe = selection.select(surface, picker, count), probe_of(cloud, surface)
 
     def quick() -> SimplifyResult:
         return _result(setup, cloud, picker, chosen, *probe.measure(surface, chosen.picks))
@@ -86,7 +86,7 @@ def rank_ahead(setup: Setup[SimplifyParams]) -> None:
     _plain_picker(surface, "auto", False, 0).first(len(surface.rows))
 
 
-def picker_for(surface: Surface, params: SimplifyParams) -> Picker:
+def picker_for(surface: SurfacePoints, params: SimplifyParams) -> Picker:
     if params.method != "curvature-pca":
         strict = params.method == "auto" and params.tolerance is not None
         seed = params.seed if params.method == "random" else 0
@@ -104,7 +104,7 @@ class Probe:
     tree: Tree  # those of them that are not strays
     places: Indices  # of `tree.points` among the `count`
 
-    def measure(self, surface: Surface, picks: Indices) -> tuple[Floats, Floats]:
+    def measure(self, surface: SurfacePoints, picks: Indices) -> tuple[Floats, Floats]:
         """Their errors and gaps, with NaN at the strays."""
         measured = np.full((2, self.count), np.nan)
         measured[:, self.places] = surface_error(surface, picks, self.tree)
@@ -112,7 +112,7 @@ class Probe:
 
 
 @stage
-def probe_of(cloud: Cloud, surface: Surface) -> Probe:
+def probe_of(cloud: Cloud, surface: SurfacePoints) -> Probe:
     usable = ~np.isnan(surface.per_row(np.zeros(len(surface.rows))))
     rows = detail_order(len(cloud), _PROBE)
     if not usable[rows].any():
@@ -123,7 +123,7 @@ def probe_of(cloud: Cloud, surface: Surface) -> Probe:
 
 
 @stage
-def _usual_error(surface: Surface, probe: Probe) -> float:
+def _usual_error(surface: SurfacePoints, probe: Probe) -> float:
     """The error that a random tenth stays under at most places, and never quite zero."""
     count = len(surface.rows)
     errors, gaps = probe.measure(surface, detail_order(count, 1 + count // 10))
@@ -143,19 +143,19 @@ def _result(
     fates = np.zeros(len(cloud), np.int8)
     fates[surface.strays], fates[chosen.indices] = STRAY, KEPT
     known = error[~np.isnan(error)]
-    figures = [
-        Figure("kept", tr("Points kept"), count, lead=True),
-        Figure("rms", tr("RMS error"), float(np.sqrt(np.mean(known**2))), unit, ".3g", lead=True),
-        Figure("p99", tr("99th percentile"), float(np.quantile(known, 0.99)), unit, ".3g"),
-        Figure("largest_error", tr("Largest error"), float(known.max()), unit, ".3g"),
-        Figure("largest_gap", tr("Largest gap"), float(np.nanmax(gap)), unit, ".3g"),
-        Figure("points", tr("Points"), len(cloud)),
-        Figure("strays", tr("Strays dropped"), int(np.sum(fates[surface.strays] == STRAY))),
+    metrics = [
+        Metric("kept", tr("Points kept"), count, lead=True),
+        Metric("rms", tr("RMS error"), float(np.sqrt(np.mean(known**2))), unit, ".3g", lead=True),
+        Metric("p99", tr("99th percentile"), float(np.quantile(known, 0.99)), unit, ".3g"),
+        Metric("largest_error", tr("Largest error"), float(known.max()), unit, ".3g"),
+        Metric("largest_gap", tr("Largest gap"), float(np.nanmax(gap)), unit, ".3g"),
+        Metric("points", tr("Points"), len(cloud)),
+        Metric("strays", tr("Strays dropped"), int(np.sum(fates[surface.strays] == STRAY))),
     ]
     values: dict[str, float] = {"keep": count / surface.total}
     spectrum = None
     if isinstance(picker, CurvatureOrder):
-        figures.append(Figure("passes", tr("Passes"), picker.passes(count)))
+        metrics.append(Metric("passes", tr("Passes"), picker.passes(count)))
         values["cells"] = len(picker.spectrum)
         spectrum = np.quantile(picker.spectrum, np.linspace(1, 0, 101), axis=0)
     notes = []
@@ -175,7 +175,7 @@ def _result(
         error_range=usual,
         spectrum=spectrum,
         unit=unit,
-        figures=tuple(figures),
+        metrics=tuple(metrics),
         notes=tuple(notes),
         description=describe(cloud),
         preview=len(error) < len(cloud),

@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from eigenscope import tasks
-from eigenscope.clouds.simplify import share_of
-from eigenscope.labs.cloud_unit import length_unit
-from eigenscope.labs.result import Chart, Column, Listing, Report, Series
-from eigenscope.labs.setup import Setup
+from eigenscope.clouds.simplify.selection import share_of
 from eigenscope.labs.simplify import METHODS, SimplifyParams
 from eigenscope.labs.simplify.stages import load, picker_for, probe_of, surface_of
+from eigenscope.runtime import tasks
 from eigenscope.text import tr
+from eigenscope.workflow.inputs.cloud_unit import length_unit
+from eigenscope.workflow.result import Chart, Column, Listing, Report, Series
+from eigenscope.workflow.setup import Setup
 
 _SHARES = (0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5)
 

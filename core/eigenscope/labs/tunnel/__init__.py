@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from typing import Any
 
-from eigenscope.labs.cloud_samples import cloud_samples
-from eigenscope.labs.lab import Lab
-from eigenscope.labs.params import Params, flag, number, random_seed
 from eigenscope.text import tr
+from eigenscope.workflow.inputs.cloud_samples import cloud_samples
+from eigenscope.workflow.lab import Lab
+from eigenscope.workflow.params import Params, flag, number, random_seed
 
 
 def _length(label: str, help: str) -> Any:

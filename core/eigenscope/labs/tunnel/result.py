@@ -10,10 +10,10 @@ import numpy as np
 import eigenscope as es
 from eigenscope.clouds.tunnel.inspection import Inspection
 from eigenscope.clouds.tunnel.sections import Sections
-from eigenscope.files.cloud import Cloud
+from eigenscope.files.clouds.cloud import Cloud
 from eigenscope.files.kinds import WRITABLE_CLOUD_SUFFIXES
-from eigenscope.labs.result import Column, Export, Figure, Listing, Result, plain
 from eigenscope.text import tr
+from eigenscope.workflow.result import Column, Export, Listing, Metric, Result, plain
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -38,7 +38,7 @@ def length_formats(radius: float) -> tuple[str, str]:
     return f"z.{max(2 - magnitude, 0)}f", f"z.{max(4 - magnitude, 0)}f"
 
 
-def figures(found: Inspection, unit: str) -> tuple[Figure, ...]:
+def metrics(found: Inspection, unit: str) -> tuple[Metric, ...]:
     bore, sections = found.bore, found.sections
     coarse, fine = length_formats(bore.radius)
     ovalities, rms = (each[np.isfinite(each)] for each in (sections.ovality, sections.rms))
@@ -48,17 +48,17 @@ def figures(found: Inspection, unit: str) -> tuple[Figure, ...]:
         return float(of(values)) if len(values) else None
 
     return (
-        Figure("radius", tr("Radius"), bore.radius, unit, fine, lead=True),
-        Figure("ovality", tr("Ovality"), summary(np.median, ovalities), unit, fine, lead=True),
-        Figure("length", tr("Length"), float(bore.length), unit, coarse),
-        Figure("heading", tr("Heading"), plain(bore.heading), "°", ".3f"),
-        Figure("grade", tr("Grade"), plain(100 * bore.grade), "%", "z.2f"),
-        Figure("max_ovality", tr("Largest ovality"), summary(np.max, ovalities), unit, fine),
-        Figure("rms", tr("RMS"), summary(np.median, rms), unit, fine),
-        Figure("bulge_depth", tr("Deepest bulge"), float(deepest), unit, fine),
-        Figure("bulges", tr("Bulges"), len(found.bulges)),
-        Figure("intrusions", tr("Intrusions"), len(found.intrusions)),
-        Figure("sections", tr("Sections"), int(sections.valid.sum())),
+        Metric("radius", tr("Radius"), bore.radius, unit, fine, lead=True),
+        Metric("ovality", tr("Ovality"), summary(np.median, ovalities), unit, fine, lead=True),
+        Metric("length", tr("Length"), float(bore.length), unit, coarse),
+        Metric("heading", tr("Heading"), plain(bore.heading), "°", ".3f"),
+        Metric("grade", tr("Grade"), plain(100 * bore.grade), "%", "z.2f"),
+        Metric("max_ovality", tr("Largest ovality"), summary(np.max, ovalities), unit, fine),
+        Metric("rms", tr("RMS"), summary(np.median, rms), unit, fine),
+        Metric("bulge_depth", tr("Deepest bulge"), float(deepest), unit, fine),
+        Metric("bulges", tr("Bulges"), len(found.bulges)),
+        Metric("intrusions", tr("Intrusions"), len(found.intrusions)),
+        Metric("sections", tr("Sections"), int(sections.valid.sum())),
     )
 
 

@@ -5,8 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from eigenscope import tasks
-from eigenscope.clouds.detail import detail_order
+from eigenscope.clouds.spatial.detail import detail_order
 from eigenscope.clouds.tunnel.bore import Bore, find_bore
 from eigenscope.clouds.tunnel.bulges import find_bulges
 from eigenscope.clouds.tunnel.floor import find_floor
@@ -15,16 +14,17 @@ from eigenscope.clouds.tunnel.intrusions import find_intrusions
 from eigenscope.clouds.tunnel.sections import MOST_SECTIONS, cut_sections
 from eigenscope.clouds.tunnel.unrolled import unroll
 from eigenscope.errors import NoModelError
-from eigenscope.files.cloud import Cloud
-from eigenscope.labs.cloud_unit import length_unit
-from eigenscope.labs.describe import describe
-from eigenscope.labs.inputs import load_cloud
-from eigenscope.labs.memo import stage
-from eigenscope.labs.result import Note
-from eigenscope.labs.setup import Input, Setup
+from eigenscope.files.clouds.cloud import Cloud
 from eigenscope.labs.tunnel import TunnelParams
-from eigenscope.labs.tunnel.result import TunnelResult, defect_listings, figures, section_listing
+from eigenscope.labs.tunnel.result import TunnelResult, defect_listings, metrics, section_listing
+from eigenscope.runtime import tasks
 from eigenscope.text import tr
+from eigenscope.workflow.cache import stage
+from eigenscope.workflow.inputs.cloud_unit import length_unit
+from eigenscope.workflow.inputs.describe import describe
+from eigenscope.workflow.inputs.loading import load_cloud
+from eigenscope.workflow.result import Note
+from eigenscope.workflow.setup import Input, Setup
 
 _PREVIEW = 100_000
 _PER_SECTION = 500  # points, during a drag
@@ -72,7 +72,7 @@ def _result(cloud: Cloud, bore: Bore | str, params: TunnelParams, unit: str) -> 
         cloud=cloud,
         inspection=found,
         unit=unit,
-        figures=figures(found, unit),
+        metrics=metrics(found, unit),
         listings=(*defect_listings(found, unit), _section_listing(found.sections, radius, unit)),
         notes=_notes(found),
         description=description,

@@ -14,9 +14,9 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from eigenscope.arrays import Array, Indices
-from eigenscope.blas import single_threaded_blas
+from eigenscope.runtime.blas import single_threaded_blas
+from eigenscope.runtime.threads import map_chunks
 from eigenscope.text import tr
-from eigenscope.threads import map_chunks
 
 DISTANCES = ("columns", "euclidean", "cosine")
 _PAIRS_AT_ONCE = 1 << 17

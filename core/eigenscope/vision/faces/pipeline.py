@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import pywt
 
 from eigenscope.arrays import as_choice, as_count
-from eigenscope.files.faces import Faces
+from eigenscope.files.images.faces import Faces
 from eigenscope.vision.faces.distances import DISTANCES
 from eigenscope.vision.faces.planes import COLORS, most_levels
 

@@ -3,9 +3,9 @@
 import numpy as np
 import pywt
 
-from eigenscope import tasks
 from eigenscope.arrays import Array, Floats32
-from eigenscope.files.faces import LUMA
+from eigenscope.files.images.faces import LUMA
+from eigenscope.runtime import tasks
 from eigenscope.text import tr
 
 _I = (0.596, -0.274, -0.322)

@@ -7,10 +7,10 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from eigenscope import tasks
 from eigenscope.arrays import Array, Floats, Floats32, Indices, Mask, as_count, as_real
 from eigenscope.errors import InputError
-from eigenscope.files.faces import Faces
+from eigenscope.files.images.faces import Faces
+from eigenscope.runtime import tasks
 from eigenscope.text import tr
 from eigenscope.vision.faces.distances import distances, nearest
 from eigenscope.vision.faces.pipeline import Pipeline, pipeline_for

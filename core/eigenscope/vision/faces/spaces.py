@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from eigenscope import tasks
 from eigenscope.arrays import Array, Floats, Floats32, Indices
 from eigenscope.errors import InputError
+from eigenscope.runtime import tasks
 from eigenscope.subspace.fisher import class_means, discriminant_axes
 from eigenscope.subspace.pca import principal_axes, wide_axes
 from eigenscope.subspace.pca2d import image_axes

@@ -6,7 +6,7 @@ import numpy as np
 
 from eigenscope.arrays import Indices, as_choice, as_count
 from eigenscope.errors import InputError
-from eigenscope.files.faces import Faces
+from eigenscope.files.images.faces import Faces
 from eigenscope.text import tr
 
 USUAL_TRAINING = 5

@@ -1,0 +1,1 @@
+"""From points to pixels, with a graphics card and without."""

@@ -1,0 +1,1 @@
+"""The docks: one panel to a module."""

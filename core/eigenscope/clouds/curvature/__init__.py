@@ -1,0 +1,1 @@
+"""Signed curvature of a scanned surface."""

@@ -1,0 +1,1 @@
+"""Fewer points, the same shape."""

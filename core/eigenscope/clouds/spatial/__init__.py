@@ -1,0 +1,1 @@
+"""What every scan method starts from: trees, grids, neighbours, normals and patches."""

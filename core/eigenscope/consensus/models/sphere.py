@@ -1,0 +1,114 @@
+"""Spheres."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from eigenscope.arrays import Floats, Floats32, Indices
+from eigenscope.consensus.estimator import Estimator, Frame, M
+from eigenscope.consensus.least_squares import moments
+from eigenscope.consensus.models.bending import JUDGED, bends_away
+from eigenscope.consensus.refinement import fit_round
+from eigenscope.runtime.kernels import simd_kernel
+from eigenscope.text import tr
+
+
+@dataclass(frozen=True, eq=False)
+class Sphere:
+    center: Floats
+    radius: float
+
+    def distances(self, xyz: ArrayLike) -> Floats:
+        """Signed distances (n,), positive outside."""
+        return np.linalg.norm(np.asarray(xyz) - self.center, axis=-1) - self.radius
+
+
+class RoundEstimator(Estimator[M]):
+    """What spheres and cylinders share: the radius ends the vector, and a plane is the limit."""
+
+    coordinates = ambient = 3
+    crowding = 3.3  # the inscribed sphere or cylinder, π, with a margin
+
+    def degeneracy(self, model: Floats, inliers: Floats, threshold: float) -> str:
+        if self.is_flat(model, inliers) or self._is_folded(model, inliers):
+            return tr("The points lie on planes, so they define no radius.")
+        if threshold > model[-1]:
+            return tr("The points fill the shape: it has no surface.")
+        some = inliers[:3, :JUDGED]
+        outward = self.outward(model, some)
+        reach = np.linalg.norm(outward, axis=0) + 1e-300
+        if bends_away(some, outward / reach, reach - model[-1]):
+            return tr("The best fit only touches a surface of another shape.")
+        return ""
+
+    def is_flat(self, model: Floats, inliers: Floats) -> bool:
+        """Whether a plane does about as well, or a shallow bend is only a real plane's warp."""
+        if model[-1] > 1e6:  # times the cloud's size: distances from it are lost in rounding
+            return True
+        off_plane = _off_plane(inliers) / inliers.shape[1]
+        shallow = off_plane < (0.01 * model[-1]) ** 2  # an arc under about 30°
+        if off_plane < (0.002 * model[-1]) ** 2:  # under 13°
+            return True
+        return bool(off_plane <= (16 if shallow else 2) * self.squares(model, inliers).mean())
+
+    def _is_folded(self, model: Floats, inliers: Floats) -> bool:
+        """Whether two planes, such as the sides of a roof, do better."""
+        if inliers.shape[1] < 100:
+            return False
+        outward = self.outward(model, inliers[:3])
+        mean, scatter = moments(outward)
+        side = np.linalg.eigh(scatter)[1][:, 2] @ (outward - mean[:, None]) > 0
+        halves = sum(_off_plane(inliers[:3, half]) for half in (side, ~side) if half.any())
+        return bool(halves < self.squares(model, inliers).sum())
+
+    def outward(self, model: Floats, points: Floats) -> Floats:
+        """Vectors (3, n) to `points` from the centre, or from the axis."""
+        return points - model[:3, None]
+
+
+def _off_plane(columns: Floats) -> float:
+    """The sum of squared distances from the best plane."""
+    return float(np.linalg.eigvalsh(moments(columns[:3])[1])[0])
+
+
+class SphereEstimator(RoundEstimator[Sphere]):
+    """Vectors (centre, radius)."""
+
+    sample_size = 4
+
+    def solve(self, columns: Floats, samples: Indices) -> Floats:
+        """With edges a, b, c from the first point, the centre solves 2 a·x = |a|², and so on."""
+        first, *others = columns[:3, samples].T
+        edges = others - first
+        squares = np.einsum("eki,eki->ek", edges, edges)
+        crosses = np.cross(edges[[1, 2, 0]], edges[[2, 0, 1]])
+        volume = np.einsum("ki,ki->k", edges[0], crosses[0])
+        volume[volume**2 <= 1e-14 * squares.prod(axis=0)] = np.nan  # coplanar
+        offsets = np.einsum("ek,eki->ki", squares, crosses) / (2 * volume[:, None])
+        return np.column_stack([first + offsets, np.linalg.norm(offsets, axis=1)])
+
+    def measure(
+        self, models: Floats, columns: Floats, start: int, stop: int, squares: Floats32
+    ) -> None:
+        x, y, z = columns[:3, start:stop]
+        _squared_distances(models, x, y, z, squares)
+
+    def refit(self, model: Floats, inliers: Floats) -> Floats:
+        return fit_round(model, inliers[:3])
+
+    def describe(self, model: Floats, frame: Frame) -> Sphere:
+        return Sphere(model[:3] * frame.scale + frame.origin, float(model[3] * frame.scale))
+
+
+SPHERE = SphereEstimator()
+
+
+@simd_kernel
+def _squared_distances(models: Floats, x: Floats, y: Floats, z: Floats, squares: Floats32) -> None:
+    for k in range(len(models)):
+        a, b, c, radius = models[k, 0], models[k, 1], models[k, 2], models[k, 3]
+        for i in range(len(x)):
+            reach = math.sqrt((x[i] - a) ** 2 + (y[i] - b) ** 2 + (z[i] - c) ** 2)
+            squares[k, i] = (reach - radius) ** 2

@@ -1,0 +1,1 @@
+"""The cloud, and what its formats share."""

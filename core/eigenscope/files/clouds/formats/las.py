@@ -1,0 +1,194 @@
+"""LAS, LAZ and COPC, through laspy, with the checks that it leaves out."""
+
+import struct
+from contextlib import suppress
+from dataclasses import replace
+from io import BufferedReader
+from pathlib import Path
+from typing import IO, Any
+
+import laspy
+import lazrs
+import numpy as np
+
+from eigenscope.arrays import Array, Floats
+from eigenscope.errors import InputError
+from eigenscope.files.clouds import degrees
+from eigenscope.files.clouds.cloud import Cloud
+from eigenscope.files.reading import (
+    bytes_left,
+    cut_header,
+    damaged_points,
+    report,
+    require_memory,
+    require_records,
+    wrong_format,
+)
+from eigenscope.text import tr
+
+_BLOCK_POINTS = 8000
+_LAZ_BLOCK_POINTS = 50 * _BLOCK_POINTS  # several LAZ chunks, which are decompressed in parallel
+_LAYERS = {6: 9, 7: 10, 8: 11, 9: 10, 10: 12}
+SOFTWARE = "Eigenscope"
+
+
+def read(path: Path) -> Cloud:
+    with path.open("rb") as stream:
+        _check_counts(stream, path.stat().st_size)
+        stream.seek(0)
+        header = laspy.LasHeader.read_from(stream, read_evlrs=True)
+        require_memory(header.point_count * (34 + header.point_format.size))
+        points, records = _read_points(header, stream)
+    crs = coordinate_system(header)
+    cloud = Cloud(points, _fields(records, header), crs=crs and crs.to_wkt(), las_header=header)
+    units = dict.fromkeys(axis.unit_name for axis in crs.axis_info) if crs else {}
+    if crs and crs.is_projected and list(units) != ["metre"]:
+        note = tr("Lengths are in the file's own units: {units}.", units=", ".join(units))
+        cloud = replace(cloud, notes=(note,))
+    if not len(cloud):
+        return cloud
+    if crs is not None and crs.is_geographic and _within_globe(header):
+        return degrees.project(cloud, crs)
+    if crs is None and _within_globe(header) and _looks_like_degrees(header):
+        raise InputError(
+            tr("x and y look like degrees, and no coordinate system says how to make them metres.")
+        )
+    return cloud
+
+
+def _check_counts(stream: IO[bytes], size: int) -> None:
+    """Compare the header's counts with the file's size before laspy allocates by them."""
+    head = stream.read(375)
+    if head[:4] != b"LASF":
+        raise wrong_format("LAS")
+    start, records, point_format, width, count = struct.unpack_from("<IIBHI", head.ljust(375), 96)
+    if len(head) < 227 or start > size or records * 54 > start:
+        raise cut_header()
+    end, extended = size, 0
+    if head[25] >= 4:
+        first, extended, count = struct.unpack_from("<QIQ", head, 235)
+        end = min(first, size) if extended else size
+    if point_format < 64:
+        require_records((end - start) // max(width, 1), count)
+    elif count:
+        _check_chunk_table(stream, start, size)
+    for _ in range(extended):
+        stream.seek(min(first + 20, size))
+        first += 60 + int.from_bytes(stream.read(8), "little")
+        if first > size:
+            raise InputError(tr("The file is cut short after its points."))
+
+
+def _check_chunk_table(stream: IO[bytes], start: int, size: int) -> None:
+    stream.seek(start)
+    table = int.from_bytes(stream.read(8), "little", signed=True)
+    if table == -1:  # a writer that could not seek put the position last
+        stream.seek(size - 8)
+        table = int.from_bytes(stream.read(8), "little", signed=True)
+    if not start < table <= size - 8:
+        raise InputError(tr("The file is cut short inside its compressed points."))
+    stream.seek(table + 4)
+    if int.from_bytes(stream.read(4), "little") > table - start:
+        raise damaged_points()
+
+
+def _decompressor(header: Any, stream: IO[bytes]) -> Any:
+    """lazrs allocates what the table of chunks says, and aborts the process if it cannot."""
+    record = header.vlrs.extract("LasZipVlr")[0].record_data
+    layout = lazrs.LazVlr(record)
+    chunks = lazrs.read_chunk_table(stream, layout)
+    too_long = sum(size for _, size in chunks) > bytes_left(stream)
+    if too_long or layout.item_size() != header.point_format.size:
+        raise damaged_points()
+    require_records(sum(count for count, _ in chunks), header.point_count)
+    if header.point_format.id in _LAYERS:
+        _check_layers(stream, header.point_format, chunks)
+    stream.seek(header.offset_to_point_data)
+    # The parallel one holds whole chunks.
+    small = max(count for count, _ in chunks) <= _LAZ_BLOCK_POINTS
+    return (lazrs.ParLasZipDecompressor if small else lazrs.LasZipDecompressor)(stream, record)
+
+
+def _check_layers(stream: IO[bytes], point_format: Any, chunks: list[tuple[int, int]]) -> None:
+    """From format 6, a chunk has a raw point, a count, and the sizes of its layers."""
+    start, layers = stream.tell(), _LAYERS[point_format.id] + point_format.num_extra_bytes
+    for _, size in chunks:
+        stream.seek(start + point_format.size + 4)
+        if size > point_format.size and np.frombuffer(stream.read(4 * layers), "<u4").sum() > size:
+            raise damaged_points()
+        start += size
+
+
+def _read_points(header: Any, stream: BufferedReader) -> tuple[Floats, Array]:
+    """Coordinates and raw records. Each block is scaled while it is still in the cache."""
+    if not (np.abs([header.scales, header.offsets]) < 1e290).all() or not header.scales.all():
+        raise InputError(tr("The header's scales or offsets are damaged."))
+    count, compressed = header.point_count, header.are_points_compressed
+    stream.seek(header.offset_to_point_data)
+    decompressor = _decompressor(header, stream) if compressed and count else None
+    records, points = np.empty(count, header.point_format.dtype()), np.empty((count, 3))
+    offsets = np.tile(header.offsets, (_BLOCK_POINTS, 1))
+    for start in range(0, count, _BLOCK_POINTS):
+        report(start / count)
+        block, xyz = records[start : start + _BLOCK_POINTS], points[start : start + _BLOCK_POINTS]
+        if decompressor is None:
+            found = stream.readinto(block.view(np.uint8).data)
+            if found < block.nbytes:
+                require_records(start + found // block.itemsize, count)
+        elif not start % _LAZ_BLOCK_POINTS:
+            decompressor.decompress_many(records[start : start + _LAZ_BLOCK_POINTS].view(np.uint8))
+        for axis, name in enumerate("XYZ"):
+            np.multiply(block[name], header.scales[axis], out=xyz[:, axis])
+        xyz += offsets[: len(xyz)]
+    return points, records
+
+
+def _fields(records: Array, header: Any) -> dict[str, Array]:
+    """Views of the records where possible; flags are unpacked and scaled extras applied."""
+    whole = laspy.PackedPointRecord(records, header.point_format)
+    packed = laspy.point.dims.COMPOSED_FIELDS[header.point_format.id]
+    fields = {}
+    for name in records.dtype.names[3:]:  # type: ignore[index]
+        report(None)
+        if name in packed:
+            byte = records[name].copy()
+            for flag in packed[name]:
+                fields[flag.name] = byte & flag.mask
+                fields[flag.name] //= flag.mask & -flag.mask
+        else:
+            fields.update(dimension_fields(name, np.asarray(whole[name])))
+    return fields
+
+
+def dimension_fields(name: str, values: Array) -> dict[str, Array]:
+    """An array of extra bytes becomes name_0, name_1..., which the writer puts together again."""
+    if values.ndim == 1:
+        return {name: values}
+    return {f"{name}_{index}": column for index, column in enumerate(values.T)}
+
+
+def coordinate_system(header: Any) -> Any:
+    """The pyproj CRS, or None. One that cannot be parsed is still written back with the header."""
+    if not any(record.user_id == "LASF_Projection" for record in _records(header)):
+        return None
+    from pyproj.exceptions import CRSError
+
+    with suppress(CRSError):
+        return header.parse_crs()
+    return None
+
+
+def _records(header: Any) -> list[Any]:
+    return [*header.vlrs, *(header.evlrs or [])]
+
+
+def _within_globe(header: Any) -> bool:
+    return bool((np.abs([header.mins[:2], header.maxs[:2]]) <= (360, 90)).all())
+
+
+def _looks_like_degrees(header: Any) -> bool:
+    """Degrees make terrain a needle far from the origin, often on a finer grid across than up."""
+    extent = header.maxs - header.mins
+    across, tallest = extent[:2].max(), 5 if header.scales[0] * 99 < header.scales[2] else 500
+    needle = extent[2] > tallest * across > 0 and np.abs(header.mins[:2]).max() > 5 * across
+    return bool(needle and header.scales[0] < 2e-5 and header.generating_software != SOFTWARE)

@@ -1,0 +1,1 @@
+"""Photos, folders of faces, and homographies between photos."""

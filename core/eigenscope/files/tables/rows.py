@@ -1,0 +1,287 @@
+"""Collecting a table's rows into numbers and labels, once its schema is known."""
+
+import io
+import math
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import partial
+from itertools import compress
+from typing import Any
+
+import numpy as np
+
+from eigenscope.arrays import Array, Floats
+from eigenscope.errors import InputError
+from eigenscope.files.tables.layout import (
+    Row,
+    Schema,
+    is_comment,
+    is_comment_row,
+    is_identifier,
+    is_unsplit_row,
+    join_words,
+    misshapen,
+    split_rows,
+)
+from eigenscope.files.tables.spelling import (
+    MISSING,
+    classify,
+    find_decimal,
+    has_word,
+    parse_number,
+    resembles_number,
+    unit_of,
+)
+from eigenscope.files.tables.totals import is_caption, is_total, summary_rows
+from eigenscope.text import tr
+
+_MOST_PADDING = 50  # cells of the table for each that the file holds
+
+
+class RowCollector:
+    """Takes blocks of lines, or rows of cells, in order."""
+
+    def __init__(self, schema: Schema, separator: str | None, decimal: str | None) -> None:
+        self.schema, self.separator, self.decimal = schema, separator, decimal
+        self.numeric = [index for index, is_number in enumerate(schema.numeric) if is_number]
+        self.skipped = schema.skipped
+        self.count = 0
+        self.promised = schema.promised  # rows announced by lines that hold only a count
+        self.last_line = 0  # of the latest row that needed a closer look
+        self._values = bytearray()  # grows in place, so that nothing is held twice
+        self._labels: dict[int, list[str]] = {
+            index: [] for index, is_number in enumerate(schema.numeric) if not is_number
+        }
+        self._strays: dict[int, list[tuple[int, int, str]]] = defaultdict(list)  # row, line, text
+        self._units: dict[int, str] = {}  # typed beside a column's numbers
+        self._wordy: Row | None = None  # a row with no number, which may only be a footer
+
+    def add_text(self, text: str, first_line: int, is_long: bool) -> None:
+        """Take whole lines. A block with nothing odd in it is parsed at once."""
+        assert self.separator is not None
+        unpaired = '"' in text and text.count('"') % 2
+        usual = not (self._wordy or unpaired)
+        if usual and is_long and self._add_long(text):
+            return
+        if usual and (self._add_plain(text, gaps=False) or self._add_plain(text, gaps=True)):
+            return
+        rows = list(split_rows(io.StringIO(text), self.separator, first_line))
+        if unpaired and rows and "\n" in rows[-1][1][-1]:
+            raise InputError(tr("A quote opens on line {line} and never closes.", line=rows[-1][0]))
+        self.add_rows(rows)
+
+    def _add_long(self, text: str) -> bool:
+        from eigenscope.files.tables.plain_numbers import parse_rows
+
+        separator, decimal = self.separator or "", self.decimal or "."
+        if self._labels or separator == decimal:
+            return False
+        values = parse_rows(text.encode(errors="replace"), separator, decimal, len(self.numeric))
+        if values is not None:
+            self._append(values)
+        return values is not None
+
+    def _add_plain(self, text: str, gaps: bool) -> bool:
+        if not text.strip():
+            return True
+        comma = self.decimal == ","
+        if comma and ("." in text or self.separator == ","):
+            return False
+        delimiter = None if self.separator == " " else self.separator
+        load: Any = partial(np.loadtxt, delimiter=delimiter, comments=None, quotechar='"')
+        if gaps:
+            load = partial(load, converters=dict.fromkeys(self.numeric, _number_or_gap))
+        lines = io.StringIO(text.replace(",", ".") if comma else text)
+        texts: dict[int, list[str]] = {}
+        try:
+            if not self._labels:
+                values = load(lines, ndmin=2)
+            else:
+                dtype = [("", "f8" if is_number else "O") for is_number in self.schema.numeric]
+                records = load(lines, dtype=dtype, ndmin=1)
+                values = np.column_stack([records[f"f{index}"] for index in self.numeric])
+                for index in self._labels:
+                    texts[index] = [label.strip() for label in records[f"f{index}"]]
+                    if comma:  # the text had no points, so each was a comma
+                        texts[index] = [label.replace(".", ",") for label in texts[index]]
+        except ValueError:
+            return False
+        if values.shape[1] != len(self.numeric) or any(map(is_comment, texts.get(0, ()))):
+            return False
+        if gaps and np.isnan(values).all(axis=1).any():  # perhaps an empty row, or a note
+            return False
+        for index, column in texts.items():
+            self._labels[index] += column
+        self._append(values)
+        return True
+
+    def add_rows(self, rows: list[Row]) -> None:
+        if self.decimal is None:
+            self.decimal = find_decimal(self.numeric_cells(rows), self.separator)
+        width, sizes = len(self.schema.names), [len(cells) for _, cells in rows]
+        if width * len(rows) > _MOST_PADDING * (sum(sizes) + 2000):
+            raise misshapen(rows[sizes.index(min(sizes))][0], min(sizes), width)
+        found: list[list[float | None]] = []
+        for line, cells in rows:
+            if self.separator == " " and len(cells) > width:
+                cells = self._mend(cells)
+            padded = cells + [""] * (width - len(cells))
+            values = [parse_number(padded[index], self.decimal or ".") for index in self.numeric]
+            if not self._is_data(line, cells, values):
+                self.skipped += 1
+                continue
+            for index, value in zip(self.numeric, values, strict=True):
+                if value is None:
+                    self._strays[index].append((self.count + len(found), line, padded[index]))
+                elif padded[index][-1:] > "9":
+                    self._check_unit(line, index, padded[index])
+            for index, column in self._labels.items():
+                column.append(padded[index])
+            found.append(values)
+            self.last_line = line
+        self._append(np.array(found, np.float64))
+
+    def numeric_cells(self, rows: list[Row]) -> Iterable[tuple[int, str]]:
+        numeric = self.schema.numeric
+        return (pair for _, cells in rows for pair in compress(enumerate(cells), numeric))
+
+    def _check_unit(self, line: int, index: int, cell: str) -> None:
+        if (unit := unit_of(cell)) and self._units.setdefault(index, unit) != unit:
+            raise InputError(
+                tr(
+                    "Line {line}, column {name}: “{text}” is not in {unit}, as the rows above are.",
+                    line=line,
+                    name=self.schema.names[index],
+                    text=cell,
+                    unit=self._units[index],
+                )
+            )
+
+    def _mend(self, cells: list[str]) -> list[str]:
+        """Drop a remark at the end of a spaced row, and rejoin labels of several words."""
+        remark = next((at for at, cell in enumerate(cells) if at and is_comment(cell)), None)
+        cells, last = cells[:remark], len(self.schema.names) - 1
+        if len(cells) > last + 1 and list(self._labels) != [last]:
+            cells = join_words(cells)
+        return [*cells[:last], " ".join(cells[last:])] if last in self._labels else cells
+
+    def _is_data(self, line: int, cells: list[str], values: list[float | None]) -> bool:
+        """False for comments, totals, repeated headers and footers. Refuses a misshapen row."""
+        width = len(self.schema.names)
+        has_number = any(value is not None and not math.isnan(value) for value in values)
+        if self.promised and len(cells) == 1 and cells[0].isdecimal():  # the next scan of a PTS
+            self.promised += int(cells[0])
+            return False
+        if 0 in self._labels:
+            if is_comment_row(cells):
+                return False
+        elif is_comment(cells[0]) or is_total(cells[0]) or is_caption(cells[0]):
+            return False
+        texts = [cells[index] for index, v in zip(self.numeric, values, strict=True) if v is None]
+        if not has_number and (texts or len(cells) < width):
+            if is_unsplit_row(cells, width, len(self.numeric)):
+                raise misshapen(line, 1, width)
+            if cells == self.schema.header:
+                return False
+            if not (texts and all(map(resembles_number, texts))):
+                if sum(map(bool, cells)) > 1:
+                    self._wordy = self._wordy or (line, cells)
+                return False
+        spaced = self.separator == " "
+        odd = spaced and len(cells) != width and any(map(has_word, texts))
+        if odd and 2 * sum(classify(cell) == "n" for cell in cells) <= len(cells):  # a sentence
+            self._wordy = self._wordy or (line, cells)
+            return False
+        if self._wordy:
+            raise InputError(
+                tr(
+                    "Line {line} holds text among rows of numbers: “{text}”.",
+                    line=self._wordy[0],
+                    text=" ".join(self._wordy[1])[:60],
+                )
+            )
+        short = spaced and len(cells) <= self.numeric[-1]
+        if short or any(cells[width:]):
+            raise misshapen(line, len(cells), width)
+        return True
+
+    def _append(self, values: Floats) -> None:
+        if self.decimal is None and (np.floor(values) < values).any():
+            self.decimal = "."
+        self._values += values.tobytes()
+        self.count += len(values)
+
+    def drop_totals(self) -> None:
+        """Remove the rows that sum up others, and closing notes."""
+        dropped = summary_rows(self._matrix(), self._labels) if self.count else []
+        if not dropped:
+            return
+        kept = np.ones(self.count, bool)
+        kept[dropped] = False
+        self._values = bytearray(self._matrix()[kept].data)
+        self.count, self.skipped = self.count - len(dropped), self.skipped + len(dropped)
+        for column in self._labels.values():
+            column[:] = compress(column, kept)
+        places = np.cumsum(kept) - 1
+        for strays in self._strays.values():
+            strays[:] = [(places[row], line, text) for row, line, text in strays if kept[row]]
+
+    def _matrix(self) -> Floats:
+        return np.frombuffer(self._values, np.float64).reshape(self.count, len(self.numeric))
+
+    def numeric_columns(self) -> dict[str, Floats]:
+        """The columns that hold any number. Text in them is NaN."""
+        columns = zip(self.numeric, self._matrix().T, strict=True)
+        return {
+            self.schema.names[index]: column
+            for index, column in columns
+            if not (np.isnan(column[:1]).all() and np.isnan(column).all())
+        }
+
+    def finish(self, needed: set[str] | None) -> tuple[Floats, list[str], dict[str, Array]]:
+        """Values, their names, and labels. Text in a `needed` column of numbers is refused.
+
+        With None, every column is needed but those that name or number the rows.
+        """
+        values, filled = self._matrix(), self.numeric_columns()
+        kept, names = [], self.schema.names
+        for place, index in enumerate(self.numeric):
+            column, strays = values[:, place], self._strays[index]
+            if not strays:
+                if names[index] in filled:
+                    kept.append(place)
+                continue
+            known = column[~np.isnan(column)]
+            numbering = index == 0 and len(self.numeric) > 3 and (np.diff(known) == 1).any()
+            wordy = len(strays) > len(known) and classify(strays[0][2]) == "t"
+            vital = not (is_identifier(names[index]) or numbering or wordy)
+            if vital if needed is None else names[index] in needed:
+                raise _not_a_number(strays[0][1], names[index], strays[0][2])
+            self._labels[index] = ["" if math.isnan(v) else f"{v:.15g}" for v in column.tolist()]
+            for row, _, text in strays:
+                self._labels[index][row] = text
+        labels = {
+            names[index]: _strings(self._labels[index])
+            for index in sorted(self._labels)
+            if any(self._labels[index])
+        }
+        values = values if len(kept) == len(self.numeric) else values.take(kept, axis=1)
+        return values, [names[self.numeric[place]] for place in kept], labels
+
+
+def _number_or_gap(cell: str) -> float:
+    return math.nan if cell.lower() in MISSING else float(cell)
+
+
+def _not_a_number(line: int, name: str, text: str) -> InputError:
+    place = {"line": line, "name": name, "text": text[:60]}
+    if classify(text) == "n":
+        return InputError(
+            tr("Line {line}, column {name}: “{text}” has another decimal mark.", **place)
+        )
+    return InputError(tr("Line {line}, column {name}: “{text}” is not a number.", **place))
+
+
+def _strings(texts: list[str]) -> Array:
+    """Fixed width is what NumPy handles best, but one long remark would widen every row."""
+    return np.array(texts, object if max(map(len, texts), default=0) > 64 else np.str_)

@@ -1,0 +1,1 @@
+"""What the algorithms run on: kernels and their cache, SIMD, threads, progress."""

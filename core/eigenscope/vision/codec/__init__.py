@@ -1,0 +1,1 @@
+"""Image compression by a few components of every block."""

@@ -1,0 +1,1 @@
+"""PCA-SIFT: keypoints, matches and the homography between two photos."""

@@ -1,0 +1,1 @@
+"""What all labs share: parameters, the stage cache, documents, projects, sweeps and batches."""

@@ -1,0 +1,1 @@
+"""From an `Input` to the data that a lab works on."""

@@ -1,0 +1,73 @@
+"""Loading an `Input`, once however often a lab asks."""
+
+import numpy as np
+
+import eigenscope as es
+from eigenscope.arrays import Array
+from eigenscope.clouds import synthetic
+from eigenscope.clouds.shapes.workbench import workbench
+from eigenscope.clouds.spatial.region import inside
+from eigenscope.errors import InputError
+from eigenscope.files.clouds.cloud import Cloud
+from eigenscope.files.tables.table import Table
+from eigenscope.text import tr
+from eigenscope.workflow.cache import stage
+from eigenscope.workflow.setup import Edit, Input
+
+_TEXT_OPTIONS = ("columns", "separator", "decimal")
+
+_FLAWED = {"ovality": 0.06, "bulge": 0.04, "pipe": True, "strays": 0.02, "origin": synthetic.UTM}
+_TUNNELS: dict[str | None, dict] = {
+    "tunnel": _FLAWED,
+    "tunnel-38645": {"points": 38_645, "length": 12.0, "bulge": 0.04, "pipe": True},
+    "curved-tunnel": _FLAWED
+    | {"length": 60.0, "curve_radius": 150.0, "grade": 0.03, "floor": True},
+}
+
+
+def load_table(input: Input) -> Table:
+    """The input's one table, before any edits."""
+    return _read_table(input.source)
+
+
+def load_cloud(input: Input) -> Cloud:
+    """The input's one cloud, cropped."""
+    cloud = _read_cloud(input.source)
+    return _crop(cloud, input.edits) if input.edits else cloud
+
+
+def load_image(input: Input, index: int = 0) -> Array:
+    """The image at `input.paths[index]`."""
+    return _read_image(input.only(index))
+
+
+@stage
+def _read_table(input: Input) -> Table:
+    if input.text is not None:
+        return es.parse_table(input.text, **input.reading.given(*_TEXT_OPTIONS))
+    return es.read_table(input.paths[0], **input.reading.given(*_TEXT_OPTIONS, "encoding", "sheet"))
+
+
+@stage
+def _read_cloud(input: Input) -> Cloud:
+    if input.paths:
+        options = input.reading.given(*_TEXT_OPTIONS, "encoding", "sheet")
+        return es.read_cloud(input.paths[0], sample=input.reading.mesh_points, **options)
+    if input.sample == "torus":
+        return Cloud(synthetic.torus(100_000, noise=0.001).points)
+    if input.sample == "workbench":
+        return Cloud(workbench())
+    return Cloud(synthetic.tunnel(**_TUNNELS[input.sample]).points)
+
+
+@stage
+def _crop(cloud: Cloud, crops: tuple[Edit, ...]) -> Cloud:
+    kept = np.flatnonzero(inside(cloud.points, [value for crop in crops for value in crop.values]))
+    if not len(kept):
+        raise InputError(tr("The crop leaves no points."))
+    return cloud.select(kept)
+
+
+@stage
+def _read_image(input: Input) -> Array:
+    return es.read_image(input.paths[0])

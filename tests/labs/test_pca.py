@@ -1,0 +1,90 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+
+import eigenscope as es
+from eigenscope.labs.pca import METHODS, NO_LABEL
+from eigenscope.workflow.lab import get_lab
+from eigenscope.workflow.setup import File, Input, Setup
+
+LAB = get_lab("pca")
+
+
+def run_text(text, **params):
+    return LAB.run(Setup("pca", Input(text=text), LAB.params(**params)))
+
+
+def test_usarrests_is_named_by_state_and_gives_the_published_deviations(data):
+    source = Input(files=(File.at(data / "tables/USArrests.csv"),))
+    result = LAB.run(Setup("pca", source, LAB.params(standardize=True)))
+    deviations = result.listings[0].by_column()["deviation"]
+    assert_allclose(deviations, [1.5748783, 0.9948694, 0.5971291, 0.4164494], atol=1e-7)
+    assert (result.data.labels[0], result.data.groups.names) == ("Alabama", ())
+
+
+def test_the_label_column_colours_the_rows_and_stays_out_of_the_fit():
+    wine = LAB.start("wine")
+    data = LAB.run(wine).data
+    assert (data.label, len(data.names)) == ("class", 13)
+    assert np.bincount(data.groups.index).tolist() == [59, 71, 48]
+    assert len(LAB.run(wine.with_params(label=NO_LABEL)).data.names) == 14
+    bands = LAB.run(wine.with_params(label="alcohol")).data.groups
+    assert bands.ordered
+    assert_allclose(np.bincount(bands.index), 178 / 5, atol=2)
+    with pytest.raises(es.InputError, match="colour"):
+        LAB.run(wine.with_params(label="colour"))
+
+
+def test_row_numbers_are_left_out_and_gaps_are_counted():
+    result = run_text("id,a,b\n1,1,2\n2,2,\n3,4,3\n4,5,9\n")
+    assert result.data.names == ("a", "b")
+    assert [note.text[-3:] for note in result.notes] == [" 1.", "id."]
+
+
+@pytest.mark.parametrize("method", ["pca", "sanger", "nonlinear"])
+def test_exports_agree_with_each_other_and_with_the_error_shown(tmp_path, method):
+    result = LAB.run(LAB.start("wine").with_params(method=method, components=4))
+    tables = {}
+    for export in result.exports():
+        export.write(tmp_path / "out.csv")
+        tables[export.key] = es.read_table(tmp_path / "out.csv").values
+    mean, scale, *axes = tables["loadings"].T
+    rebuilt = tables["reconstruction"][:, 1:]
+    assert_allclose(tables["scores"][:, 1:5] @ axes * scale + mean, rebuilt)
+    errors = np.linalg.norm((rebuilt - result.data.values) / scale, axis=1)
+    assert_allclose(tables["scores"][:, 5], errors)
+    assert result.values["error"] == pytest.approx(np.sqrt(np.mean(errors**2)))
+
+
+def test_the_hand_turned_line_has_the_variance_of_its_projections():
+    result = LAB.run(LAB.start().with_params(angle=70))
+    along = result.data.values @ [np.cos(np.radians(70)), np.sin(np.radians(70))]
+    assert result.values["line_variance"] == pytest.approx(along.var(ddof=1))
+
+
+@pytest.mark.parametrize("method", ["pca", "sanger", "kernel"])
+def test_edits_act_as_if_the_table_had_been_so(method):
+    setup = LAB.start().with_params(method=method)
+    points = LAB.run(setup).data.points
+    edits = (points.delete(range(40)), points.add([9, -3]), points.move(50, 0, 0))
+    edited = LAB.run(replace(setup, input=replace(setup.input, edits=edits)))
+    rows = np.vstack([points.xy[40:50], [0, 0], points.xy[51:], [9, -3]])
+    typed = run_text("\n".join(f"{x},{y}" for x, y in rows), method=method)
+    assert np.isnan(edited.scores[:40]).all()
+    assert_allclose(edited.scores[40:], typed.scores, atol=1e-6)
+
+
+@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("text", ["1,1\n1,1\n1,1", "1\n2\n4", "1,2,3,4,5\n2,1,3,9,4"])
+def test_flat_narrow_and_wide_tables_give_finite_results(text, method):
+    result = run_text(text, method=method, components=9, standardize=True, epochs=200)
+    assert np.isfinite(result.scores).all()
+    assert np.isfinite(list(result.values.values())).all()
+
+
+def test_a_diverging_rate_gives_a_verdict_and_no_figures():
+    result = LAB.run(LAB.start().with_params(method="sanger", rate=5))
+    assert "diverged" in result.no_model
+    assert set(result.values.values()) == {None}
