@@ -29,9 +29,8 @@ def as_real(values: ArrayLike, name: str) -> Array:
         message = tr("{name} must be a rectangular array of numbers.", name=name)
         raise InputError(message) from error
     if array.dtype.kind not in "biuf":
-        raise InputError(
-            tr("{name} must hold real numbers, not {dtype}.", name=name, dtype=array.dtype)
-        )
+        message = tr("{name} must hold real numbers, not {dtype}.")
+        raise InputError(message.format(name=name, dtype=array.dtype))
     if hasattr(values, "mask") and np.ma.is_masked(values):
         return np.where(np.ma.getmaskarray(np.asanyarray(values)), np.nan, array)
     return array
@@ -54,14 +53,8 @@ def as_unchecked_rows(values: ArrayLike, name: str, columns: int | None = None) 
     """`as_rows` without its pass over the values, for a caller that will notice an infinity."""
     array = as_real(values, name)
     if array.ndim != 2 or columns not in (None, array.shape[1]):
-        raise InputError(
-            tr(
-                "{name} must have shape (n, {columns}), not {shape}.",
-                name=name,
-                columns=columns or "d",
-                shape=array.shape,
-            )
-        )
+        message = tr("{name} must have shape (n, {columns}), not {shape}.")
+        raise InputError(message.format(name=name, columns=columns or "d", shape=array.shape))
     return np.require(array, np.float64, ["C", "A", "W"])
 
 
@@ -69,27 +62,19 @@ def as_count(value: object, name: str, least: int = 1) -> int:
     """`value` as a whole number of at least `least`."""
     whole = isinstance(value, Integral) or (isinstance(value, Real) and float(value).is_integer())
     if not whole or int(value) < least:  # type: ignore[call-overload]
-        raise InputError(
-            tr(
-                "{name} must be a whole number of at least {least}, not {value!r}.",
-                name=name,
-                least=least,
-                value=value,
-            )
-        )
+        message = tr("{name} must be a whole number of at least {least}, not {value!r}.")
+        raise InputError(message.format(name=name, least=least, value=value))
     return int(value)  # type: ignore[call-overload]
 
 
 def as_positive(value: object, name: str, most: float = math.inf) -> float:
     """`value` as a finite number above 0 and at most `most`."""
     if not isinstance(value, Real) or not 0 < float(value) < math.inf:
-        raise InputError(
-            tr("{name} must be a number above 0, not {value!r}.", name=name, value=value)
-        )
+        message = tr("{name} must be a number above 0, not {value!r}.")
+        raise InputError(message.format(name=name, value=value))
     if float(value) > most:
-        raise InputError(
-            tr("{name} must be at most {most:g}, not {value}.", name=name, most=most, value=value)
-        )
+        message = tr("{name} must be at most {most:g}, not {value}.")
+        raise InputError(message.format(name=name, most=most, value=value))
     return float(value)
 
 
@@ -98,14 +83,8 @@ def as_choice(value: object, name: str, choices: tuple[str, ...]) -> str:
     for choice in choices:
         if str(value).casefold() == choice.casefold():
             return choice
-    raise InputError(
-        tr(
-            "{name} must be one of {choices}, not {value!r}.",
-            name=name,
-            choices=", ".join(choices),
-            value=value,
-        )
-    )
+    message = tr("{name} must be one of {choices}, not {value!r}.")
+    raise InputError(message.format(name=name, choices=", ".join(choices), value=value))
 
 
 def as_pixels(image: ArrayLike, name: str, channels: tuple[int, ...]) -> Array:
@@ -113,9 +92,8 @@ def as_pixels(image: ArrayLike, name: str, channels: tuple[int, ...]) -> Array:
     pixels = as_real(image, name)
     allowed = [(), *((count,) for count in channels)]
     if pixels.ndim < 2 or pixels.shape[2:] not in allowed or not pixels.size:
-        raise InputError(
-            tr("An image must have shape (h, w) or (h, w, 3), not {shape}.", shape=pixels.shape)
-        )
+        message = tr("An image must have shape (h, w) or (h, w, 3), not {shape}.")
+        raise InputError(message.format(shape=pixels.shape))
     return pixels
 
 

@@ -8,12 +8,7 @@ from eigenscope.clouds.synthetic import UTM, tunnel
 from eigenscope.workflow.lab import get_lab
 from eigenscope_resources import SAMPLES
 
-SIZES = {
-    "table": "1M rows",
-    "cloud": "1M points",
-    "image": "12 megapixels",
-    "faces": "4,000 faces",
-}
+SIZES = {"table": "1M rows", "cloud": "1M points", "image": "12 megapixels", "faces": "4,000 faces"}
 
 
 def large_input(lab, folder):

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
-from PySide6.QtWidgets import QSizePolicy, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from eigenscope.arrays import Floats, Mask
 from eigenscope_app.scene.canvas import Canvas
@@ -13,6 +13,7 @@ from eigenscope_app.scene.layer import Layer
 from eigenscope_app.scene.mouse import Mouse
 from eigenscope_app.scene.overlays import Overlay
 from eigenscope_app.scene.viewpoint import Viewpoint
+from eigenscope_app.widgets.boxes import vbox
 from eigenscope_app.widgets.legend import ColorBar, Legend, Swatch
 
 _GREY_SAMPLE = 50_000
@@ -30,8 +31,8 @@ class Pane:
         self.mouse = Mouse(self.canvas)
         self.color_bar, self.legend = ColorBar(), Legend()
         self.color_bar.hide()
-        self._lay_out(self.stage, self.canvas)
-        self._lay_out(self.keys, self.color_bar, self.legend)
+        vbox(self.stage, self.canvas)
+        vbox(self.keys, self.color_bar, self.legend)
 
     @property
     def points(self) -> Floats:
@@ -70,14 +71,6 @@ class Pane:
         """Legend entries for the overlays, after those of the categories."""
         self._swatches = swatches
         self._update_keys()
-
-    @staticmethod
-    def _lay_out(parent: QWidget, *children: QWidget) -> None:
-        column = QVBoxLayout(parent)
-        column.setContentsMargins(0, 0, 0, 0)
-        column.setSpacing(0)
-        for child in children:
-            column.addWidget(child)
 
     def _update_keys(self) -> None:
         coloring = self.coloring

@@ -3,9 +3,10 @@
 from collections.abc import Callable, Mapping
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QHBoxLayout, QPushButton, QToolButton, QWidget
+from PySide6.QtWidgets import QPushButton, QToolButton, QWidget
 
 from eigenscope.text import tr
+from eigenscope_app.widgets.boxes import hbox
 from eigenscope_app.widgets.icons import icon
 from eigenscope_app.widgets.rows import selectable_label
 
@@ -23,10 +24,7 @@ class Banner(QWidget):
         self._close = QToolButton()
         self._close.setAccessibleName(tr("Dismiss"))
         self._close.clicked.connect(self.hide)
-        self._row = QHBoxLayout(self)
-        self._row.setContentsMargins(14, 6, 8, 6)
-        self._row.addWidget(self.label, 1)
-        self._row.addWidget(self._close)
+        self._row = hbox(self, (self.label, 1), self._close, margins=(14, 6, 8, 6), spacing=None)
         self.hide()
 
     def say_failure(self, text: str) -> None:

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QHBoxLayout, QMenu, QToolButton, QWidget
+from PySide6.QtWidgets import QMenu, QToolButton, QWidget
 
 from eigenscope.text import tr
 from eigenscope_app.shell.docks.data import input_title
 from eigenscope_app.shell.workspace import Workspace
+from eigenscope_app.widgets.boxes import hbox
 from eigenscope_app.widgets.controls.drop_down import DropDown
 from eigenscope_app.widgets.controls.toolstrip import set_options
 
@@ -23,11 +24,7 @@ class Header(QWidget):
         self._inputs.setToolTip(tr("Choose a sample, or drop a file of your own on the window."))
         self._inputs.setMaximumWidth(self.fontMetrics().height() * 22)
         self._inputs.activated.connect(self._open_sample)
-        row = QHBoxLayout(self)
-        row.setContentsMargins(8, 5, 8, 6)
-        row.setSpacing(4)
-        row.addWidget(self._inputs, 10)
-        row.addWidget(_button(open))
+        row = hbox(self, (self._inputs, 10), _button(open), margins=(8, 5, 8, 6), spacing=4)
         row.addStretch(1)
         self._buttons = {action: _button(action) for action in actions}
         for action, button in self._buttons.items():

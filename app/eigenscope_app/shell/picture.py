@@ -5,7 +5,7 @@ from typing import Any
 
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent
-from PySide6.QtWidgets import QVBoxLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from eigenscope.errors import InputError
 from eigenscope.text import tr
@@ -15,6 +15,7 @@ from eigenscope_app.figure_export import tell_children
 from eigenscope_app.shell.workspace import Workspace
 from eigenscope_app.theme import theme
 from eigenscope_app.views.base import View, make_view
+from eigenscope_app.widgets.boxes import vbox
 from eigenscope_app.widgets.controls.timeline import Timeline
 
 
@@ -57,8 +58,7 @@ class Picture(QWidget):
         self._drawn: dict[str, Input] = {}  # the source of what each view holds
         self._pending: dict[str, Mapping[str, Any]] = {}  # states to restore after the next draw
         self._first: dict[str, dict[str, Any]] = {}
-        self._column = QVBoxLayout(self)
-        self._column.setContentsMargins(0, 0, 0, 0)
+        self._column = vbox(self, spacing=None)
         self.veil = Veil(self)
         self.setMinimumSize(360, 240)
         workspace.computed.connect(self._draw)

@@ -42,7 +42,7 @@ class WarmUp:
 def _stamp() -> Path:
     """A file that exists once this very installation has been compiled."""
     package = Path(eigenscope.__file__).parent
-    newest = max((path.stat().st_mtime_ns for path in package.glob("*/*.py")), default=0)
+    newest = max((path.stat().st_mtime_ns for path in package.rglob("*.py")), default=0)
     identity = repr((str(package), newest, sys.version, os.environ.get("NUMBA_CACHE_DIR")))
     cache = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.CacheLocation)
     return Path(cache) / f"compiled-{hashlib.sha256(identity.encode()).hexdigest()[:16]}"

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QEvent, QSettings, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
-from PySide6.QtWidgets import QApplication, QMainWindow, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QApplication, QMainWindow, QWidget
 
 from eigenscope.text import tr
 from eigenscope.workflow.lab import NAMES
@@ -25,6 +25,7 @@ from eigenscope_app.shell.picture import Picture
 from eigenscope_app.shell.rail import Rail
 from eigenscope_app.shell.status import StatusBar
 from eigenscope_app.shell.workspace import Workspace
+from eigenscope_app.widgets.boxes import vbox
 from eigenscope_resources import ICONS
 
 _LARGEST_FIRST_SIZE = QSize(1760, 1040)
@@ -112,12 +113,12 @@ class MainWindow(QMainWindow):
         actions = self.menus.actions
         tools = [actions[name] for name in ("studies", "sweep", "pin", "export")]
         centre = QWidget()
-        column = QVBoxLayout(centre)
-        column.setContentsMargins(0, 0, 0, 0)
-        column.setSpacing(0)
-        column.addWidget(Header(self.workspace, actions["open_here"], tools))
-        column.addWidget(self.banner)
-        column.addWidget(self.picture, 1)
+        vbox(
+            centre,
+            Header(self.workspace, actions["open_here"], tools),
+            self.banner,
+            (self.picture, 1),
+        )
         self.setCentralWidget(centre)
         self.setStatusBar(self.status)
         self.addToolBar(Qt.ToolBarArea.LeftToolBarArea, self.rail)

@@ -6,9 +6,10 @@ from pathlib import Path
 from typing import Any, Generic, TypeVar
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QVBoxLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from eigenscope.workflow.result import Export, Result
+from eigenscope_app.widgets.boxes import vbox
 from eigenscope_app.widgets.controls.toolstrip import ToolStrip
 from eigenscope_app.widgets.host import Host
 
@@ -23,9 +24,7 @@ class View(QWidget, Generic[R]):
         self.host = host
         self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         self.setProperty("canvas", True)
-        self.column = QVBoxLayout(self)
-        self.column.setContentsMargins(0, 0, 0, 0)
-        self.column.setSpacing(0)
+        self.column = vbox(self)
 
     def draw(self, result: R) -> None:
         raise NotImplementedError

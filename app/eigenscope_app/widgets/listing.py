@@ -4,9 +4,10 @@ from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QEvent, QModelIndex, QPersistentModelIndex, Qt
 from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence, QResizeEvent
-from PySide6.QtWidgets import QAbstractItemView, QFrame, QTableView, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QAbstractItemView, QFrame, QTableView, QWidget
 
 from eigenscope.workflow.result import Listing, format_value
+from eigenscope_app.widgets.boxes import vbox
 from eigenscope_app.widgets.controls.toolstrip import plain_label
 
 _Index = QModelIndex | QPersistentModelIndex
@@ -125,11 +126,7 @@ class ListingView(QWidget):
         super().__init__()
         self._title = plain_label(role="heading", wrap=True)
         self._table = _Table(most_rows)
-        column = QVBoxLayout(self)
-        column.setContentsMargins(0, 4, 0, 0)
-        column.setSpacing(2)
-        column.addWidget(self._title)
-        column.addWidget(self._table)
+        vbox(self, self._title, self._table, margins=(0, 4, 0, 0), spacing=2)
 
     @property
     def listing(self) -> Listing:

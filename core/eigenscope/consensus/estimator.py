@@ -1,6 +1,7 @@
 """What the consensus loop needs to know about a kind of model."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
@@ -37,16 +38,17 @@ class Estimator(ABC, Generic[M]):
     ambient: int  # residuals are measured among the last `ambient` of the coordinates
     residual_dims: int = 1  # 1 for a distance to a curve or surface, 2 for one to a point in 2-D
     crowding: float  # a band ±t holds at most (2t × crowding)^residual_dims of a unit box
+    squared_distances: Callable[..., None]  # a kernel of (models, each coordinate, squares)
 
     @abstractmethod
     def solve(self, columns: Floats, samples: Indices) -> Floats:
         """Models (k, p) through `samples` (k, sample_size). NaN first in a row rejects it."""
 
-    @abstractmethod
     def measure(
         self, models: Floats, columns: Floats, start: int, stop: int, squares: Floats32
     ) -> None:
         """Fill `squares` (k, stop − start) with squared residuals. NaN and inf are outliers."""
+        self.squared_distances(models, *columns[: self.coordinates, start:stop], squares)
 
     @abstractmethod
     def refit(self, model: Floats, inliers: Floats) -> Floats:

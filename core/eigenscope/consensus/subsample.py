@@ -39,13 +39,8 @@ def usable_rows(rows: Floats, needed: int) -> Indices:
     missing = np.isnan(rows)
     index = np.flatnonzero(~missing.any(axis=1)) if missing.any() else np.arange(len(rows))
     if len(index) < needed:
-        raise InputError(
-            tr(
-                "This fit needs at least {needed} points, and has {count}.",
-                needed=needed,
-                count=len(index),
-            )
-        )
+        message = tr("This fit needs at least {needed} points, and has {count}.")
+        raise InputError(message.format(needed=needed, count=len(index)))
     return index
 
 

@@ -50,11 +50,6 @@ def writable_suffix(path: PathLike, suffixes: tuple[str, ...]) -> str:
     """The suffix of `path` in lower case, which must be one of `suffixes`."""
     suffix = Path(path).suffix.lower()
     if suffix not in suffixes:
-        raise InputError(
-            tr(
-                "Cannot write {file}: the name must end in one of {suffixes}.",
-                file=Path(path).name,
-                suffixes=" ".join(suffixes),
-            )
-        )
+        message = tr("Cannot write {file}: the name must end in one of {suffixes}.")
+        raise InputError(message.format(file=Path(path).name, suffixes=" ".join(suffixes)))
     return suffix

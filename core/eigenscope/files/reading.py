@@ -15,7 +15,7 @@ from eigenscope.runtime import tasks
 from eigenscope.text import tr
 
 BLOCK_BYTES = 1 << 19
-LONG_TEXT_BYTES = 1 << 22  # text that is long enough to be worth loading Arrow for
+LONG_TEXT_BYTES = 1 << 17  # text that is long enough to be worth loading Arrow for
 
 
 @contextmanager
@@ -53,31 +53,20 @@ def require_memory(size: int) -> None:
     """Refuse, before allocating, contents of `size` bytes that would not fit."""
     free = psutil.virtual_memory().available
     if size > free:
-        raise InputError(
-            tr(
-                "Its contents need {size:,.1f} GB of memory, and {free:,.1f} GB is free.",
-                size=size / 1e9,
-                free=free / 1e9,
-            )
-        )
+        message = tr("Its contents need {size:,.1f} GB of memory, and {free:,.1f} GB is free.")
+        raise InputError(message.format(size=size / 1e9, free=free / 1e9))
 
 
 def require_records(found: int, promised: int) -> None:
     """Refuse a file that holds fewer points, or faces, than its header says."""
     if found < promised:
-        raise InputError(
-            tr(
-                "The file is cut short: it ends after {found:,} of {promised:,} records.",
-                found=max(found, 0),
-                promised=promised,
-            )
-        )
+        message = tr("The file is cut short: it ends after {found:,} of {promised:,} records.")
+        raise InputError(message.format(found=max(found, 0), promised=promised))
 
 
 def bad_line(number: int, text: str) -> InputError:
-    return InputError(
-        tr("Line {line} is incomplete or malformed: “{text}”.", line=number, text=text.strip()[:60])
-    )
+    message = tr("Line {line} is incomplete or malformed: “{text}”.")
+    return InputError(message.format(line=number, text=text.strip()[:60]))
 
 
 def wrong_format(name: str) -> InputError:

@@ -171,9 +171,8 @@ def _standardize(centred: Floats) -> Floats:
 
 def check_count(count: int, most: int) -> int:
     if count > most:
-        raise InputError(
-            tr("These data have {most} components, not {count}.", most=most, count=count)
-        )
+        message = tr("These data have {most} components, not {count}.")
+        raise InputError(message.format(most=most, count=count))
     return count
 
 

@@ -86,13 +86,9 @@ class Lab:
     def load(self, input: Input) -> None:
         """Read the input into the cache, or raise `InputError` if this lab cannot use it."""
         if len(input.paths) > self.most_files:
+            message = tr("The {lab} lab takes at most {most} file(s), not {count}.")
             raise InputError(
-                tr(
-                    "The {lab} lab takes at most {most} file(s), not {count}.",
-                    lab=self.name,
-                    most=self.most_files,
-                    count=len(input.paths),
-                )
+                message.format(lab=self.name, most=self.most_files, count=len(input.paths))
             )
         with serving(input.source):
             self._module("stages").load(input)
@@ -116,9 +112,8 @@ def get_lab(name: str) -> Lab:
     name = str(name).strip().lower()
     if name not in NAMES:
         names = ", ".join(NAMES)
-        raise InputError(
-            tr("There is no lab {name!r}; there are: {names}.", name=name, names=names)
-        )
+        message = tr("There is no lab {name!r}; there are: {names}.")
+        raise InputError(message.format(name=name, names=names))
     lab: Lab = import_module(f"eigenscope.labs.{name}").LAB
     return lab
 

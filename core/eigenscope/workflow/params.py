@@ -54,13 +54,9 @@ class Spec:
     def _look_up(self, value: Any, word: str, allowed: Mapping[str, Any]) -> Any:
         word = word.removesuffix(".0")
         if word not in allowed:
+            message = tr("{name} must be one of {choices}, not {value!r}.")
             raise InputError(
-                tr(
-                    "{name} must be one of {choices}, not {value!r}.",
-                    name=self.name,
-                    choices=", ".join(allowed),
-                    value=value,
-                )
+                message.format(name=self.name, choices=", ".join(allowed), value=value)
             )
         return allowed[word]
 
@@ -96,13 +92,8 @@ class Params:
     def changed(self, values: Mapping[str, Any]) -> Self:
         known = specs(type(self))
         for name in values.keys() - known.keys():
-            raise InputError(
-                tr(
-                    "There is no parameter {name!r}; there are {names}.",
-                    name=name,
-                    names=", ".join(known),
-                )
-            )
+            message = tr("There is no parameter {name!r}; there are {names}.")
+            raise InputError(message.format(name=name, names=", ".join(known)))
         return replace(self, **values)
 
     def values(self) -> dict[str, Any]:

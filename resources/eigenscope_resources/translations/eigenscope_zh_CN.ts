@@ -2847,10 +2847,6 @@
    <translation>拼接图像</translation>
   </message>
   <message>
-   <source>Stop when this sure of having drawn a clean sample. 1 never stops early.</source>
-   <translation>抽到纯内点样本的把握达到此值即停止。1 表示从不提前停止。</translation>
-  </message>
-  <message>
    <source>Stop when this sure of having drawn a sample of inliers alone. 1 never stops early.</source>
    <translation>抽到全由内点组成的样本的把握达到此值即停止。1 表示从不提前停止。</translation>
   </message>

@@ -221,14 +221,14 @@ def test_the_fast_reader_rounds_as_python_does(style):
     random = np.random.default_rng(0)
     values = random.normal(size=20_000) * 10.0 ** random.integers(-25, 12, 20_000)
     words = [style % value for value in values.tolist()]
-    parsed = parse_rows("\n".join(words).encode(), " ", ".", 1)
-    assert parsed.ravel().tolist() == [float(word) for word in words]
+    parsed = parse_rows("\n".join(words).encode(), " ", ".", [True])
+    assert parsed[0].ravel().tolist() == [float(word) for word in words]
 
 
 @given(st.text("0123456789.eE+- \t\n", max_size=30) | st.just("9007199254740993"))
 def test_the_fast_reader_accepts_only_what_python_does(text):
-    parsed = parse_rows(text.encode(), " ", ".", 1)
-    assert parsed is None or parsed.ravel().tolist() == [float(word) for word in text.split()]
+    parsed = parse_rows(text.encode(), " ", ".", [True])
+    assert parsed is None or parsed[0].ravel().tolist() == [float(word) for word in text.split()]
 
 
 def test_small_files_load_no_heavy_library(tmp_path):

@@ -5,7 +5,7 @@ from typing import Any
 
 from PySide6.QtCore import QBuffer, QByteArray, QRectF, QSize, Qt
 from PySide6.QtGui import QImage, QPainter, QPaintEvent
-from PySide6.QtWidgets import QHBoxLayout, QPushButton, QSizePolicy, QWidget
+from PySide6.QtWidgets import QPushButton, QSizePolicy, QWidget
 
 from eigenscope.text import tr
 from eigenscope.workflow.document import Pin
@@ -17,6 +17,7 @@ from eigenscope_app.shell.docks.data import input_title
 from eigenscope_app.shell.docks.panel import Panel
 from eigenscope_app.shell.picture import Picture
 from eigenscope_app.shell.workspace import Workspace
+from eigenscope_app.widgets.boxes import hbox
 from eigenscope_app.widgets.controls.drop_down import DropDown
 from eigenscope_app.widgets.controls.toolstrip import set_options
 from eigenscope_app.widgets.naming import named
@@ -56,9 +57,7 @@ class ComparePanel(Panel):
         self._menu = DropDown("pins", tr("Pinned results"))
         self._menu.currentIndexChanged.connect(self.refresh)
         self._bar = QWidget()
-        row = QHBoxLayout(self._bar)
-        row.setContentsMargins(0, 0, 0, 0)
-        row.addWidget(self._menu, 1)
+        row = hbox(self._bar, (self._menu, 1), spacing=None)
         for name, label, act in (
             ("pin.restore", tr("Go back"), self._restore),
             ("pin.remove", tr("Remove"), self._remove),

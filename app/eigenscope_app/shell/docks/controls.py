@@ -5,11 +5,12 @@ import math
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, QSize, Qt
-from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QToolButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QToolButton, QWidget
 
 from eigenscope.text import tr
 from eigenscope.workflow.params import Spec
 from eigenscope.workflow.result import Result
+from eigenscope_app.widgets.boxes import hbox, vbox
 from eigenscope_app.widgets.controls.drop_down import DropDown
 from eigenscope_app.widgets.controls.number_box import NumberBox, Slider
 from eigenscope_app.widgets.controls.toolstrip import plain_label, set_options
@@ -24,11 +25,8 @@ class Control(QWidget):
         super().__init__()
         self.spec, self.host = spec, host
         self.setToolTip(f"<p>{html.escape(spec.help)}</p>")
-        self.column = QVBoxLayout(self)
-        self.column.setContentsMargins(0, 0, 0, 0)
-        self.column.setSpacing(0)
-        self.row = QHBoxLayout()
-        self.row.setSpacing(4)
+        self.column = vbox(self)
+        self.row = hbox(None, spacing=4)
         self.column.addLayout(self.row)
 
     def show_value(self, value: Any, start: Any, result: Result | None) -> None:

@@ -2,9 +2,10 @@
 
 from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QFontMetrics
-from PySide6.QtWidgets import QApplication, QFrame, QScrollArea, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QApplication, QFrame, QScrollArea, QWidget
 
 from eigenscope_app.shell.workspace import Workspace
+from eigenscope_app.widgets.boxes import vbox
 
 
 class Panel(QScrollArea):
@@ -22,9 +23,7 @@ class Panel(QScrollArea):
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         Panel.apply_theme(self)
         content = QWidget()
-        self.column = QVBoxLayout(content)
-        self.column.setContentsMargins(12, 4, 10, 8)
-        self.column.setSpacing(6)
+        self.column = vbox(content, margins=(12, 4, 10, 8), spacing=6)
         self.setWidget(content)
         workspace.changed.connect(self._follow)
         workspace.computed.connect(self._follow)

@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QHBoxLayout, QMenu, QToolButton
+from PySide6.QtWidgets import QMenu, QToolButton
 
 from eigenscope.text import tr
 from eigenscope.workflow.lab import Lab
@@ -13,6 +13,7 @@ from eigenscope_app.shell.docks.controls import Control, make_control
 from eigenscope_app.shell.docks.panel import Panel
 from eigenscope_app.shell.workspace import Workspace
 from eigenscope_app.theme import theme
+from eigenscope_app.widgets.boxes import STRETCH, hbox
 from eigenscope_app.widgets.icons import icon
 from eigenscope_app.widgets.naming import named
 
@@ -35,10 +36,7 @@ class ParametersPanel(Panel):
         self._presets.setText(tr("Presets"))
         self._presets.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         self._presets.setMenu(QMenu(self._presets))
-        row = QHBoxLayout()
-        row.addWidget(self._more)
-        row.addStretch()
-        row.addWidget(self._presets)
+        row = hbox(None, self._more, STRETCH, self._presets, spacing=None)
         self.column.addLayout(row)
         self.column.addStretch(1)
         self.column.setSpacing(3)

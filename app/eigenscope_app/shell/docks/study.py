@@ -3,7 +3,7 @@
 from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QHBoxLayout, QPushButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QPushButton, QWidget
 
 from eigenscope.text import tr
 from eigenscope.workflow.lab import Study, find, get_lab
@@ -12,6 +12,7 @@ from eigenscope.workflow.result import Listing, Report
 from eigenscope.workflow.setup import Setup
 from eigenscope_app.shell.docks.panel import Panel
 from eigenscope_app.shell.workspace import Workspace
+from eigenscope_app.widgets.boxes import vbox
 from eigenscope_app.widgets.controls.toolstrip import plain_label
 from eigenscope_app.widgets.naming import named
 from eigenscope_app.widgets.rows import Rows, listing_rows, note_rows, selectable_label
@@ -32,11 +33,7 @@ class StudyPanel(Panel):
         self._charts = Rows(_make_chart, lambda plot, chart: plot.set_chart(chart), across=True)
         self._tables, self._notes = listing_rows(most_rows=40), note_rows()
         self.figure = QWidget()
-        body = QVBoxLayout(self.figure)
-        body.setContentsMargins(0, 0, 0, 0)
-        body.addWidget(self._charts, 100)
-        body.addWidget(self._tables)
-        body.addWidget(self._notes)
+        body = vbox(self.figure, (self._charts, 100), self._tables, self._notes, spacing=None)
         body.addStretch(1)
         self.column.addLayout(top)
         self.column.addWidget(self.figure, 1)

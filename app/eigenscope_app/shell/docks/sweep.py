@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, Any
 
-from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QPushButton, QSpinBox, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QGridLayout, QPushButton, QSpinBox, QWidget
 
 from eigenscope.text import tr
 from eigenscope.workflow.params import Spec, specs
@@ -10,6 +10,7 @@ from eigenscope.workflow.result import Listing
 from eigenscope_app.shell.docks.controls import slider_span
 from eigenscope_app.shell.docks.panel import Panel
 from eigenscope_app.shell.workspace import Workspace
+from eigenscope_app.widgets.boxes import STRETCH, hbox, vbox
 from eigenscope_app.widgets.controls.drop_down import DropDown
 from eigenscope_app.widgets.controls.number_box import NumberBox
 from eigenscope_app.widgets.controls.toolstrip import plain_label, set_options
@@ -31,12 +32,14 @@ class _Axis:
         self.steps = _count_box(f"{name}.steps", tr("Steps"), steps, 2)
         self._ends: list[NumberBox] = []
         self.range = QWidget()
-        self._row = QHBoxLayout(self.range)
-        self._row.setContentsMargins(0, 0, 0, 0)
-        self._row.addWidget(plain_label("–", "muted"))
-        self._row.addStretch()
-        self._row.addWidget(plain_label(tr("Steps"), "muted"))
-        self._row.addWidget(self.steps)
+        self._row = hbox(
+            self.range,
+            plain_label("–", "muted"),
+            STRETCH,
+            plain_label(tr("Steps"), "muted"),
+            self.steps,
+            spacing=None,
+        )
 
     @property
     def spec(self) -> Spec | None:
@@ -103,8 +106,7 @@ class SweepPanel(Panel):
         form.addWidget(self._remark, 6, 0, 1, 3)
         form.setColumnStretch(2, 1)
         self.figure = QWidget()
-        self._plot_column = QVBoxLayout(self.figure)
-        self._plot_column.setContentsMargins(0, 0, 0, 0)
+        self._plot_column = vbox(self.figure, spacing=None)
         self.column.addLayout(form)
         self.column.addWidget(self.figure, 1)
         workspace.workers.changed.connect(self._label_button)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QHBoxLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from eigenscope.clouds.spatial.region import Region
 from eigenscope.labs.curvature.probes import Spot, probe_point
@@ -17,6 +17,7 @@ from eigenscope_app.views.cloud_view import CloudLabView
 from eigenscope_app.views.curvature.card import PointCard, spot_overlays
 from eigenscope_app.views.curvature.picture import CurvaturePicture, Focus, compose
 from eigenscope_app.views.curvature.plots import BOX_NAMES, CurvaturePlane, Histogram, box_color
+from eigenscope_app.widgets.boxes import hbox
 from eigenscope_app.widgets.host import Host
 from eigenscope_app.widgets.legend import Swatch
 
@@ -39,10 +40,7 @@ class CurvatureView(CloudLabView[CurvatureResult]):
         self.histogram = Histogram(lambda brush: self._look(brush=brush))
         self.plane = CurvaturePlane(lambda brush: self._look(brush=brush))
         self._plots = QWidget()
-        plots = QHBoxLayout(self._plots)
-        plots.setContentsMargins(0, 0, 0, 0)
-        plots.addWidget(self.histogram, 3)
-        plots.addWidget(self.plane, 2)
+        hbox(self._plots, (self.histogram, 3), (self.plane, 2), spacing=None)
         self.column.addWidget(self.cloud, 1)
         self.column.addWidget(self._plots)
         self.cloud.point_picked.connect(self._pick)

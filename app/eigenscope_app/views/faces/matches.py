@@ -3,7 +3,7 @@
 from functools import partial
 
 import numpy as np
-from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from eigenscope.labs.faces.result import FacesResult, Photo, verdict
 from eigenscope.text import tr
@@ -13,6 +13,7 @@ from eigenscope_app.views.faces.lineup import FaceCard, Lineup
 from eigenscope_app.views.faces.rates import Rates
 from eigenscope_app.views.faces.selection import PHOTO, FaceSelection
 from eigenscope_app.views.faces.wall import Wall
+from eigenscope_app.widgets.boxes import hbox, vbox
 from eigenscope_app.widgets.controls.toolstrip import ToolStrip, plain_label
 from eigenscope_app.widgets.host import Host
 from eigenscope_app.widgets.legend import Legend, Swatch
@@ -29,22 +30,13 @@ class NearestFacesPage(QWidget):
         self.strip = ToolStrip()
         tip = tr("Hide the faces that were recognised.")
         self.strip.add_toggle("mistakes", tr("Mistakes only"), tip, lambda _: selection.changed())
-        header = QHBoxLayout()
-        header.addWidget(self.heading, 1)
-        header.addWidget(self.strip)
+        header = hbox(None, (self.heading, 1), self.strip, spacing=None)
         swatches = [
             Swatch(tr("Selected"), theme().accent, "ring"),
             Swatch(tr("Wrong person"), theme().outlier, "cross"),
             Swatch(tr("Right person"), theme().model, "ring"),
         ]
-        column = QVBoxLayout(self)
-        column.setContentsMargins(0, 0, 0, 0)
-        column.setSpacing(0)
-        column.addWidget(self.rates)
-        column.addLayout(header)
-        column.addWidget(self.wall, 7)
-        column.addWidget(self.lineup, 3)
-        column.addWidget(Legend(swatches))
+        vbox(self, self.rates, header, (self.wall, 7), (self.lineup, 3), Legend(swatches))
         self.wall.picked.connect(self._pick)
 
     def draw(self, result: FacesResult) -> None:

@@ -2,12 +2,13 @@
 
 from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
-from PySide6.QtWidgets import QAbstractButton, QHBoxLayout, QSizePolicy, QWidget
+from PySide6.QtWidgets import QAbstractButton, QSizePolicy, QWidget
 
 from eigenscope.labs.faces import METHODS, OWN_STEPS
 from eigenscope.labs.faces.result import FacesResult
 from eigenscope.text import tr
 from eigenscope_app.theme import theme
+from eigenscope_app.widgets.boxes import hbox
 from eigenscope_app.widgets.host import Host
 from eigenscope_app.widgets.plots.plot import brush
 
@@ -60,8 +61,7 @@ class RateCard(QAbstractButton):
 class Rates(QWidget):
     def __init__(self, host: Host) -> None:
         super().__init__()
-        row = QHBoxLayout(self)
-        row.setContentsMargins(8, 2, 8, 2)
+        row = hbox(self, margins=(8, 2, 8, 2), spacing=None)
         self.cards = {name: RateCard(name, theme().category(i)) for i, name in enumerate(METHODS)}
         for method, card in self.cards.items():
             card.clicked.connect(lambda _, name=method: host.set_params(method=name, **OWN_STEPS))

@@ -3,7 +3,7 @@
 from functools import partial
 
 import numpy as np
-from PySide6.QtWidgets import QHBoxLayout, QStackedLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QStackedLayout, QWidget
 
 from eigenscope.labs.image import METHODS, NETWORKS
 from eigenscope.labs.image.result import ImageResult, Progress
@@ -12,6 +12,7 @@ from eigenscope.text import tr
 from eigenscope.vision.codec.coded_image import CodedImage
 from eigenscope_app.theme import theme
 from eigenscope_app.views.image.panes import ErrorPane, Rebuilt, as_tiles
+from eigenscope_app.widgets.boxes import vbox
 from eigenscope_app.widgets.controls.timeline import Timeline
 from eigenscope_app.widgets.controls.toolstrip import ToolStrip
 from eigenscope_app.widgets.host import Host
@@ -35,9 +36,7 @@ class LearningPage(QWidget):
         self._training: Training | None = None
 
         watching = QWidget()
-        column = QVBoxLayout(watching)
-        column.setContentsMargins(0, 0, 0, 0)
-        column.setSpacing(0)
+        column = vbox(watching)
         self._plots = (self.quality, self.angles, self.lateral)
         for widgets in (self.weights, self.rebuilt, self.error), self._plots:
             row = QHBoxLayout()

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 from PySide6.QtCore import QRect
-from PySide6.QtWidgets import QVBoxLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from eigenscope.arrays import Array
 from eigenscope.labs.image.result import ImageResult
@@ -13,6 +13,7 @@ from eigenscope.text import tr
 from eigenscope.vision.codec.bases import Basis
 from eigenscope.vision.codec.blocks import peak_of
 from eigenscope.vision.codec.coded_image import CodedImage
+from eigenscope_app.widgets.boxes import vbox
 from eigenscope_app.widgets.colors import ColorScale
 from eigenscope_app.widgets.image_pane import ImageCamera, ImagePane, Patch
 from eigenscope_app.widgets.legend import ColorBar
@@ -56,11 +57,7 @@ class ErrorPane(QWidget):
         super().__init__()
         self.pane = ImagePane(tr("Error (levels)"), camera)
         self.bar = ColorBar()
-        column = QVBoxLayout(self)
-        column.setContentsMargins(0, 0, 0, 0)
-        column.setSpacing(0)
-        column.addWidget(self.pane)
-        column.addWidget(self.bar)
+        vbox(self, self.pane, self.bar)
 
     def set_coded(self, result: ImageResult, coded: CodedImage) -> None:
         if getattr(self.pane.source, "coded", None) is not coded:

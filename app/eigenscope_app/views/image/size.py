@@ -2,13 +2,14 @@
 
 import math
 
-from PySide6.QtWidgets import QHBoxLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from eigenscope.labs.image.result import ImageResult
 from eigenscope.text import tr
 from eigenscope.workflow.result import Chart
 from eigenscope_app.theme import theme
 from eigenscope_app.views.image.panes import Rebuilt
+from eigenscope_app.widgets.boxes import hbox
 from eigenscope_app.widgets.host import Host
 from eigenscope_app.widgets.image_pane import ImageCamera, ImagePane
 from eigenscope_app.widgets.legend import Legend, Swatch
@@ -25,10 +26,7 @@ class SizePage(QWidget):
         self.dot = self.plot.add_points(theme().text, 12, z=2)
         self.rebuilt = ImagePane(tr("Reconstruction"), camera)
         self._asked: tuple[object, int] = (None, 0)
-        row = QHBoxLayout(self)
-        row.setContentsMargins(0, 0, 4, 4)
-        row.addWidget(self.plot, 1)
-        row.addWidget(self.rebuilt, 1)
+        hbox(self, (self.plot, 1), (self.rebuilt, 1), margins=(0, 0, 4, 4), spacing=None)
 
     def draw(self, result: ImageResult) -> None:
         self.rebuilt.set_source(Rebuilt(result.coded), result.coded.shape)

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainter
-from PySide6.QtWidgets import QVBoxLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from eigenscope.labs.image import METHODS
 from eigenscope.labs.image.coding import Coding
@@ -10,6 +10,7 @@ from eigenscope.labs.image.result import ImageResult
 from eigenscope.text import tr
 from eigenscope_app.theme import theme
 from eigenscope_app.views.image.panes import Rebuilt
+from eigenscope_app.widgets.boxes import vbox
 from eigenscope_app.widgets.controls.toolstrip import ToolStrip
 from eigenscope_app.widgets.host import Host
 from eigenscope_app.widgets.image_pane import ImageCamera, ImagePane, Pyramid, Source
@@ -79,11 +80,7 @@ class WipePage(QWidget):
         self.strip.add_menu("rival", tr("Compare with"), rivals, lambda _: self._ask())
         self.strip.add_stretch()
         self._result: ImageResult | None = None
-        column = QVBoxLayout(self)
-        column.setContentsMargins(0, 0, 0, 0)
-        column.setSpacing(0)
-        column.addWidget(self.pane, 1)
-        column.addWidget(self.strip)
+        vbox(self, (self.pane, 1), self.strip)
 
     def draw(self, result: ImageResult) -> None:
         if self._result is None or result.image is not self._result.image:

@@ -27,10 +27,7 @@ class LinesView(View[LinesResult]):
         self.timeline = timeline = Timeline()
         self.pages = Pages(
             {
-                "residuals": (
-                    tr("Residuals"),
-                    lambda: Pair(Residuals(host), Scores(timeline)),
-                ),
+                "residuals": (tr("Residuals"), lambda: Pair(Residuals(host), Scores(timeline))),
                 "draws": (tr("Draws"), lambda: Pair(DrawSpace(timeline), Scores(timeline))),
                 "methods": (tr("All methods"), Methods),
             }

@@ -4,13 +4,14 @@ import math
 
 import numpy as np
 from PySide6.QtCore import QRect
-from PySide6.QtWidgets import QVBoxLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from eigenscope.arrays import Floats
 from eigenscope.labs.match.result import MatchResult
 from eigenscope.text import tr
 from eigenscope.vision.matching.mosaic import Style, canvas, combine, rgba
 from eigenscope.vision.matching.warps import local_slopes
+from eigenscope_app.widgets.boxes import vbox
 from eigenscope_app.widgets.controls.toolstrip import ToolStrip
 from eigenscope_app.widgets.image_pane import ImagePane, Patch, Pyramid
 
@@ -25,11 +26,7 @@ class OverlayPage(QWidget):
         self.strip.add_segments("style", styles, self._redraw)
         self.strip.add_stretch()
         self.pane = ImagePane(" ")
-        column = QVBoxLayout(self)
-        column.setContentsMargins(0, 0, 0, 0)
-        column.setSpacing(0)
-        column.addWidget(self.strip)
-        column.addWidget(self.pane, 1)
+        vbox(self, self.strip, (self.pane, 1))
 
     def _redraw(self, _: str) -> None:
         if self._result is not None:

@@ -8,7 +8,7 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QPainter, QPen, QResizeEvent
-from PySide6.QtWidgets import QVBoxLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from eigenscope.arrays import Floats, Mask
 from eigenscope.consensus.models.homography import Homography
@@ -16,6 +16,7 @@ from eigenscope.labs.match.result import MatchResult
 from eigenscope.vision.matching.warps import corners, outline
 from eigenscope_app.style import pixel_ratio
 from eigenscope_app.theme import theme
+from eigenscope_app.widgets.boxes import vbox
 from eigenscope_app.widgets.image_pane import ImageCamera, ImagePane, title_height
 from eigenscope_app.widgets.legend import Legend
 from eigenscope_app.widgets.plots.plot import brush, pen
@@ -119,11 +120,7 @@ class PairPage(QWidget):
     def __init__(self, camera: ImageCamera) -> None:
         super().__init__()
         self.pane, self.legend = PairPane(camera), Legend()
-        self.column = QVBoxLayout(self)
-        self.column.setContentsMargins(0, 0, 0, 0)
-        self.column.setSpacing(0)
-        self.column.addWidget(self.pane, 7)
-        self.column.addWidget(self.legend)
+        self.column = vbox(self, (self.pane, 7), self.legend)
 
 
 def pixel_pen(scale: float, color: str, width: float, dash: bool = False, alpha: float = 1) -> QPen:

@@ -13,6 +13,7 @@ from eigenscope.vision.matching.scale_space import LAYERS, differences, octave_c
 from eigenscope.workflow.cache import stage
 from eigenscope_app.theme import LIGHT
 from eigenscope_app.views.match.pair import MatchSelection, pixel_pen
+from eigenscope_app.widgets.boxes import vbox
 from eigenscope_app.widgets.colors import ColorScale
 from eigenscope_app.widgets.controls.toolstrip import ToolStrip, set_options
 from eigenscope_app.widgets.host import Host
@@ -61,12 +62,7 @@ class PyramidPage(QWidget):
         pictures.addLayout(side, 1)
         keys.addWidget(Legend([Swatch(tr("Keypoints"), LIGHT.muted, "ring")]), 1)
         keys.addWidget(self.bar, 4)
-        column = QVBoxLayout(self)
-        column.setContentsMargins(0, 0, 0, 0)
-        column.setSpacing(0)
-        column.addWidget(strip)
-        column.addLayout(pictures, 1)
-        column.addLayout(keys)
+        vbox(self, strip, (pictures, 1), keys)
         self._layers.setCurrentIndex(2)
 
     def draw(self, result: MatchResult) -> None:

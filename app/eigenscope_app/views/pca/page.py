@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from eigenscope.arrays import Floats
 from eigenscope.labs.pca.models import variance_along
@@ -13,6 +13,7 @@ from eigenscope.text import tr
 from eigenscope_app.theme import theme
 from eigenscope_app.views.pca.plane import PlanePlot
 from eigenscope_app.views.pca.scores import Biplot, ScorePlot
+from eigenscope_app.widgets.boxes import hbox, vbox
 from eigenscope_app.widgets.controls.timeline import Timeline
 from eigenscope_app.widgets.host import Host
 from eigenscope_app.widgets.plots.histogram import Marker
@@ -58,15 +59,10 @@ class Page(QWidget):
         self.timeline.moved.connect(self._show_frame)
         self.aside: Any = None
         self._asides: dict[str, Any] = {}
-        self._side = QVBoxLayout()
-        self._side.addWidget(self.scree, 1)
+        self._side = vbox(None, (self.scree, 1), spacing=None)
         self.scree.setMinimumWidth(200)
-        row = QHBoxLayout()
-        row.addWidget(picture, 7)
-        row.addLayout(self._side, 3)
-        column = QVBoxLayout(self)
-        column.setContentsMargins(0, 0, 0, 0)
-        column.setSpacing(0)
+        row = hbox(None, (picture, 7), (self._side, 3), spacing=None)
+        column = vbox(self)
         if isinstance(picture, PlanePlot):  # beside the scree plot, its words would be cut short
             column.addWidget(picture.tools)
         column.addLayout(row, 1)

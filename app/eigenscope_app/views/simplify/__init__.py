@@ -2,14 +2,13 @@
 
 from typing import Any
 
-from PySide6.QtWidgets import QHBoxLayout
-
 from eigenscope.labs.simplify.result import SimplifyResult
 from eigenscope.text import tr
 from eigenscope_app.scene import Categories, Coloring, Scalars, Solid
 from eigenscope_app.theme import theme
 from eigenscope_app.views.cloud_view import CloudLabView
 from eigenscope_app.views.simplify.plots import ErrorCurves, Spectrum
+from eigenscope_app.widgets.boxes import hbox
 from eigenscope_app.widgets.colors import ColorScale
 from eigenscope_app.widgets.host import Host
 from eigenscope_app.widgets.legend import Swatch
@@ -25,9 +24,7 @@ class SimplifyView(CloudLabView[SimplifyResult]):
         self.cloud.beside.set_swatches([Swatch(tr("Kept"), theme().inlier)])
         self.curves, self.spectrum = ErrorCurves(host), Spectrum()
         self.spectrum.hide()
-        plots = QHBoxLayout()
-        plots.addWidget(self.curves, 1)
-        plots.addWidget(self.spectrum, 1)
+        plots = hbox(None, (self.curves, 1), (self.spectrum, 1), spacing=None)
         self.column.addWidget(self.cloud, 2)
         self.column.addLayout(plots, 1)
 

@@ -20,6 +20,7 @@ from eigenscope_app.views.tunnel import overlays
 from eigenscope_app.views.tunnel.along import FIGURES, MapPlot, MetricPlot, deviation_scale
 from eigenscope_app.views.tunnel.report import write_report
 from eigenscope_app.views.tunnel.section import FACTORS, SectionPlot, section_title, usual_factor
+from eigenscope_app.widgets.boxes import STRETCH, hbox
 from eigenscope_app.widgets.controls.number_box import Slider
 from eigenscope_app.widgets.controls.toolstrip import ToolStrip
 from eigenscope_app.widgets.host import Host
@@ -62,10 +63,7 @@ class TunnelView(CloudLabView[TunnelResult]):
         lower.addWidget(self._stack, 1)
         upper.addWidget(self.cloud, 4)
         upper.addWidget(self.section, 3)
-        bar = QHBoxLayout()  # across the whole view, or its width would crush the section
-        bar.addWidget(self.cloud.strip)
-        bar.addStretch()
-        bar.addWidget(self.cloud.tools)
+        bar = hbox(None, self.cloud.strip, STRETCH, self.cloud.tools, spacing=None)
         self.column.addLayout(bar)
         self.column.addLayout(upper, 5)
         self.column.addWidget(self._lower, 3)

@@ -3,8 +3,9 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from PySide6.QtWidgets import QVBoxLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
+from eigenscope_app.widgets.boxes import vbox
 from eigenscope_app.widgets.controls.toolstrip import ToolStrip
 
 
@@ -24,10 +25,7 @@ class Pages(QWidget):
         self.strip = ToolStrip()
         self.strip.add_segments(name, {key: label for key, (label, _) in pages.items()}, self._turn)
         self.strip.add_stretch()
-        self._column = QVBoxLayout(self)
-        self._column.setContentsMargins(0, 0, 0, 0)
-        self._column.setSpacing(0)
-        self._column.addWidget(self.strip)
+        self._column = vbox(self, self.strip)
         self._turn(next(iter(pages)))
 
     def draw(self, result: Any) -> None:

@@ -4,7 +4,9 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QButtonGroup, QComboBox, QHBoxLayout, QLabel, QToolButton, QWidget
+from PySide6.QtWidgets import QButtonGroup, QComboBox, QLabel, QToolButton, QWidget
+
+from eigenscope_app.widgets.boxes import hbox
 
 
 class ToolStrip(QWidget):
@@ -13,9 +15,7 @@ class ToolStrip(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.setProperty("chrome", True)  # left out of exported figures
-        self.row = QHBoxLayout(self)
-        self.row.setContentsMargins(6, 4, 6, 4)
-        self.row.setSpacing(4)
+        self.row = hbox(self, margins=(6, 4, 6, 4), spacing=4)
         self._getters: dict[str, Callable[[], Any]] = {}
         self._setters: dict[str, Callable[[Any], None]] = {}
 

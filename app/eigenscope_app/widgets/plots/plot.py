@@ -8,10 +8,11 @@ from typing import Any
 import pyqtgraph as pg
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QBrush, QColor, QPen
-from PySide6.QtWidgets import QSizePolicy, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from eigenscope_app.style import pixel_ratio
 from eigenscope_app.theme import theme
+from eigenscope_app.widgets.boxes import vbox
 from eigenscope_app.widgets.controls.toolstrip import plain_label
 from eigenscope_app.widgets.legend import Legend, Swatch
 from eigenscope_app.widgets.plots.dots import Dots
@@ -89,12 +90,7 @@ class Plot(QWidget):
         self.title.setContentsMargins(8, 4, 0, 0)
         self.title.setMinimumWidth(1)
         self.legend = Legend()
-        self.column = QVBoxLayout(self)
-        self.column.setContentsMargins(0, 0, 0, 0)
-        self.column.setSpacing(0)
-        self.column.addWidget(self.title)
-        self.column.addWidget(self.canvas, 1)
-        self.column.addWidget(self.legend)
+        self.column = vbox(self, self.title, (self.canvas, 1), self.legend)
         self._labels = ("", "")
         self.set_title(title)
         self.set_labels(x, y)

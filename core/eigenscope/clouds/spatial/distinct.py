@@ -76,10 +76,5 @@ def _rounding(tree: Tree) -> float:
 
 def _require_enough(count: int) -> None:
     if count < FEWEST:
-        raise InputError(
-            tr(
-                "At least {least} distinct points are needed, not {count}.",
-                least=FEWEST,
-                count=count,
-            )
-        )
+        message = tr("At least {least} distinct points are needed, not {count}.")
+        raise InputError(message.format(least=FEWEST, count=count))

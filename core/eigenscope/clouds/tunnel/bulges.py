@@ -9,7 +9,7 @@ from eigenscope.arrays import Floats, Mask
 from eigenscope.clouds.tunnel.bore import Bore
 from eigenscope.clouds.tunnel.rings import ring_radius
 from eigenscope.clouds.tunnel.unrolled import Unrolled, crown_angle, place_on_wall
-from eigenscope.consensus.refinement import NormalEquations, minimise, normal_equations
+from eigenscope.consensus.regression.refinement import NormalEquations, minimise, normal_equations
 from eigenscope.runtime import tasks
 
 MOST_BULGES = 100

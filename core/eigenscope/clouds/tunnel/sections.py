@@ -8,15 +8,7 @@ import numpy as np
 
 from eigenscope.arrays import Array, Floats, Mask
 from eigenscope.clouds.tunnel.bore import Bore
-from eigenscope.clouds.tunnel.rings import (
-    CENTER,
-    LOCKED,
-    OVAL,
-    RADIUS,
-    Slabs,
-    fit_rings,
-    semi_axes,
-)
+from eigenscope.clouds.tunnel.rings import CENTER, LOCKED, OVAL, RADIUS, Slabs, fit_rings, semi_axes
 from eigenscope.clouds.tunnel.walls import on_walls
 from eigenscope.errors import InputError
 from eigenscope.text import tr
@@ -55,12 +47,9 @@ class Sections:
 def cut_sections(bore: Bore, spacing: float) -> Sections:
     """One section in the middle of each `spacing`. It is that thick, but at most a radius or so."""
     if bore.length / spacing > MOST_SECTIONS:
+        message = tr("spacing must be at least {least:.3g} in a tunnel {length:.6g} long.")
         raise InputError(
-            tr(
-                "spacing must be at least {least:.3g} in a tunnel {length:.6g} long.",
-                least=1.01 * bore.length / MOST_SECTIONS,
-                length=bore.length,
-            )
+            message.format(least=1.01 * bore.length / MOST_SECTIONS, length=bore.length)
         )
     spacing = min(spacing, bore.length)
     chainage = (np.arange(max(round(bore.length / spacing), 1)) + 0.5) * spacing

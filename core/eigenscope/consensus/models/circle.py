@@ -9,10 +9,10 @@ from numpy.typing import ArrayLike
 from eigenscope.arrays import Floats, Floats32, Indices, as_choice, as_rows
 from eigenscope.consensus.estimator import Estimator, Frame
 from eigenscope.consensus.fit import CONFIDENCE, ITERATIONS, Fit, RansacOptions
-from eigenscope.consensus.least_squares import moments, total_least_squares
 from eigenscope.consensus.ransac import find_model
-from eigenscope.consensus.refinement import fit_round
-from eigenscope.consensus.regression import regress
+from eigenscope.consensus.regression.baselines import regress
+from eigenscope.consensus.regression.least_squares import moments, total_least_squares
+from eigenscope.consensus.regression.refinement import fit_round
 from eigenscope.consensus.textbook import textbook_ransac
 from eigenscope.errors import NoModelError
 from eigenscope.runtime.kernels import kernel, simd_kernel
@@ -93,10 +93,13 @@ class CircleEstimator(Estimator[Circle]):
         _through_three_points(columns, samples, models)
         return models
 
-    def measure(
-        self, models: Floats, columns: Floats, start: int, stop: int, squares: Floats32
-    ) -> None:
-        _squared_distances(models, columns[0, start:stop], columns[1, start:stop], squares)
+    @staticmethod
+    @simd_kernel
+    def squared_distances(models: Floats, x: Floats, y: Floats, squares: Floats32) -> None:
+        for k in range(len(models)):
+            u, v, radius = models[k, 0], models[k, 1], models[k, 2]
+            for i in range(len(x)):
+                squares[k, i] = (math.sqrt((x[i] - u) ** 2 + (y[i] - v) ** 2) - radius) ** 2
 
     def refit(self, model: Floats, inliers: Floats) -> Floats:
         return fit_round(model, inliers)
@@ -124,11 +127,3 @@ def _through_three_points(columns: Floats, samples: Indices, models: Floats) -> 
             cross = np.nan
         u, v = (by * a2 - ay * b2) / (2 * cross), (ax * b2 - bx * a2) / (2 * cross)
         models[k, 0], models[k, 1], models[k, 2] = x + u, y + v, math.hypot(u, v)
-
-
-@simd_kernel
-def _squared_distances(models: Floats, x: Floats, y: Floats, squares: Floats32) -> None:
-    for k in range(len(models)):
-        u, v, radius = models[k, 0], models[k, 1], models[k, 2]
-        for i in range(len(x)):
-            squares[k, i] = (math.sqrt((x[i] - u) ** 2 + (y[i] - v) ** 2) - radius) ** 2

@@ -10,7 +10,7 @@ from eigenscope.arrays import Floats, Floats32, Indices
 from eigenscope.consensus.estimator import Frame
 from eigenscope.consensus.models.plane import leading_sign, square_axes
 from eigenscope.consensus.models.sphere import RoundEstimator
-from eigenscope.consensus.refinement import NormalEquations, minimise, normal_equations
+from eigenscope.consensus.regression.refinement import NormalEquations, minimise, normal_equations
 from eigenscope.runtime.kernels import simd_kernel
 
 _HEIGHTS = (np.arange(48) + 0.5) / 48
@@ -46,11 +46,20 @@ class CylinderEstimator(RoundEstimator[Cylinder]):
         from_q = np.einsum("ij,ij->i", np.cross(q - p, m), axis)[:, None] / sine
         return np.hstack([p + from_p * m, axis, (np.abs(from_p) + np.abs(from_q)) / 2])
 
-    def measure(
-        self, models: Floats, columns: Floats, start: int, stop: int, squares: Floats32
+    @staticmethod
+    @simd_kernel
+    def squared_distances(
+        models: Floats, x: Floats, y: Floats, z: Floats, squares: Floats32
     ) -> None:
-        x, y, z = columns[:3, start:stop]
-        _squared_distances(models, x, y, z, squares)
+        for k in range(len(models)):
+            px, py, pz = models[k, 0], models[k, 1], models[k, 2]
+            a, b, c, radius = models[k, 3], models[k, 4], models[k, 5], models[k, 6]
+            for i in range(len(x)):
+                u, v, w = x[i] - px, y[i] - py, z[i] - pz
+                reach = math.sqrt(
+                    (v * c - w * b) ** 2 + (w * a - u * c) ** 2 + (u * b - v * a) ** 2
+                )
+                squares[k, i] = (reach - radius) ** 2
 
     def refit(self, model: Floats, inliers: Floats) -> Floats:
         """Least squares in (x, y, slope x, slope y, radius), in axes along the starting model."""
@@ -101,17 +110,6 @@ class SparseCylinderEstimator(CylinderEstimator):
 
 
 CYLINDER, SPARSE_CYLINDER = CylinderEstimator(), SparseCylinderEstimator()
-
-
-@simd_kernel
-def _squared_distances(models: Floats, x: Floats, y: Floats, z: Floats, squares: Floats32) -> None:
-    for k in range(len(models)):
-        px, py, pz = models[k, 0], models[k, 1], models[k, 2]
-        a, b, c, radius = models[k, 3], models[k, 4], models[k, 5], models[k, 6]
-        for i in range(len(x)):
-            u, v, w = x[i] - px, y[i] - py, z[i] - pz
-            reach = math.sqrt((v * c - w * b) ** 2 + (w * a - u * c) ** 2 + (u * b - v * a) ** 2)
-            squares[k, i] = (reach - radius) ** 2
 
 
 @simd_kernel

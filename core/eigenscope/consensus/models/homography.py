@@ -10,7 +10,7 @@ from eigenscope.arrays import Floats, Floats32, Indices, as_rows
 from eigenscope.consensus.estimator import Estimator, Frame
 from eigenscope.consensus.fit import CONFIDENCE, ITERATIONS, Fit, RansacOptions
 from eigenscope.consensus.ransac import find_model
-from eigenscope.consensus.refinement import NormalEquations, minimise
+from eigenscope.consensus.regression.refinement import NormalEquations, minimise
 from eigenscope.consensus.subsample import usable_rows
 from eigenscope.errors import InputError, NoModelError
 from eigenscope.runtime.kernels import kernel, simd_kernel
@@ -85,9 +85,8 @@ def fit_homography(
     """
     first, second = as_rows(src, "src", 2), as_rows(dst, "dst", 2)
     if len(first) != len(second):
-        raise InputError(
-            tr("src has {src} points and dst has {dst}.", src=len(first), dst=len(second))
-        )
+        message = tr("src has {src} points and dst has {dst}.")
+        raise InputError(message.format(src=len(first), dst=len(second)))
     options = RansacOptions(threshold, iterations, confidence, seed, trace=trace)
     return find_homography(first, second, options, allow_mirror=allow_mirror).accepted()
 

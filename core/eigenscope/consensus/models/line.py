@@ -10,9 +10,13 @@ from numpy.typing import ArrayLike
 from eigenscope.arrays import Floats, Floats32, Indices, as_choice, as_count, as_rows
 from eigenscope.consensus.estimator import Estimator, Frame
 from eigenscope.consensus.fit import CONFIDENCE, ITERATIONS, Fit, RansacOptions
-from eigenscope.consensus.least_squares import least_squares, moments, total_least_squares
 from eigenscope.consensus.ransac import find_model
-from eigenscope.consensus.regression import REGRESSIONS, line_vector, regress
+from eigenscope.consensus.regression.baselines import REGRESSIONS, line_vector, regress
+from eigenscope.consensus.regression.least_squares import (
+    least_squares,
+    moments,
+    total_least_squares,
+)
 from eigenscope.consensus.sequential import find_models
 from eigenscope.consensus.textbook import textbook_ransac
 from eigenscope.runtime.kernels import kernel, simd_kernel
@@ -126,10 +130,14 @@ class LineEstimator(Estimator[Line]):
         _through_two_points(columns, samples, models)
         return models
 
-    def measure(
-        self, models: Floats, columns: Floats, start: int, stop: int, squares: Floats32
-    ) -> None:
-        _squared_distances(models, columns[0, start:stop], columns[1, start:stop], squares)
+    @staticmethod
+    @simd_kernel
+    def squared_distances(models: Floats, x: Floats, y: Floats, squares: Floats32) -> None:
+        for k in range(len(models)):
+            a, b, c = models[k, 0], models[k, 1], models[k, 2]
+            for i in range(len(x)):
+                distance = np.float32(a * x[i] + b * y[i] + c)
+                squares[k, i] = distance * distance
 
     def refit(self, model: Floats, inliers: Floats) -> Floats:
         return total_least_squares(inliers)
@@ -158,12 +166,3 @@ def _through_two_points(columns: Floats, samples: Indices, models: Floats) -> No
         length = math.hypot(x2 - x1, y2 - y1)
         a, b = (y2 - y1) / length, (x1 - x2) / length  # 0/0 rejects a point drawn with its copy
         models[k, 0], models[k, 1], models[k, 2] = a, b, -(a * x1 + b * y1)
-
-
-@simd_kernel
-def _squared_distances(models: Floats, x: Floats, y: Floats, squares: Floats32) -> None:
-    for k in range(len(models)):
-        a, b, c = models[k, 0], models[k, 1], models[k, 2]
-        for i in range(len(x)):
-            distance = np.float32(a * x[i] + b * y[i] + c)
-            squares[k, i] = distance * distance

@@ -7,8 +7,8 @@ from numpy.typing import ArrayLike
 
 from eigenscope.arrays import Floats, Floats32, Indices
 from eigenscope.consensus.estimator import Estimator, Frame
-from eigenscope.consensus.least_squares import moments, total_least_squares
 from eigenscope.consensus.models.bending import FEWEST, JUDGED, bends_away
+from eigenscope.consensus.regression.least_squares import moments, total_least_squares
 from eigenscope.runtime.kernels import simd_kernel
 from eigenscope.text import tr
 
@@ -59,11 +59,15 @@ class PlaneEstimator(Estimator[Plane]):
         normals /= np.where(collinear, np.nan, area)[:, None]
         return np.column_stack([normals, -np.einsum("ij,ij->i", normals, first)])
 
-    def measure(
-        self, models: Floats, columns: Floats, start: int, stop: int, squares: Floats32
+    @staticmethod
+    @simd_kernel
+    def squared_distances(
+        models: Floats, x: Floats, y: Floats, z: Floats, squares: Floats32
     ) -> None:
-        x, y, z = columns[:3, start:stop]
-        _squared_distances(models, x, y, z, squares)
+        for k in range(len(models)):
+            a, b, c, offset = models[k, 0], models[k, 1], models[k, 2], models[k, 3]
+            for i in range(len(x)):
+                squares[k, i] = (a * x[i] + b * y[i] + c * z[i] + offset) ** 2
 
     def refit(self, model: Floats, inliers: Floats) -> Floats:
         return total_least_squares(inliers[:3])
@@ -95,11 +99,3 @@ def _is_ring(points: Floats, model: Floats, heights: Floats) -> bool:
     center = np.linalg.lstsq(flat.T, (flat**2).sum(axis=0))[0] / 2
     reach = np.hypot(*(flat - center[:, None]))
     return bool(np.median(np.abs(reach - np.median(reach))) < 0.6 * np.median(np.abs(heights)))
-
-
-@simd_kernel
-def _squared_distances(models: Floats, x: Floats, y: Floats, z: Floats, squares: Floats32) -> None:
-    for k in range(len(models)):
-        a, b, c, offset = models[k, 0], models[k, 1], models[k, 2], models[k, 3]
-        for i in range(len(x)):
-            squares[k, i] = (a * x[i] + b * y[i] + c * z[i] + offset) ** 2

@@ -8,9 +8,9 @@ from numpy.typing import ArrayLike
 
 from eigenscope.arrays import Floats, Floats32, Indices
 from eigenscope.consensus.estimator import Estimator, Frame, M
-from eigenscope.consensus.least_squares import moments
 from eigenscope.consensus.models.bending import JUDGED, bends_away
-from eigenscope.consensus.refinement import fit_round
+from eigenscope.consensus.regression.least_squares import moments
+from eigenscope.consensus.regression.refinement import fit_round
 from eigenscope.runtime.kernels import simd_kernel
 from eigenscope.text import tr
 
@@ -89,11 +89,16 @@ class SphereEstimator(RoundEstimator[Sphere]):
         offsets = np.einsum("ek,eki->ki", squares, crosses) / (2 * volume[:, None])
         return np.column_stack([first + offsets, np.linalg.norm(offsets, axis=1)])
 
-    def measure(
-        self, models: Floats, columns: Floats, start: int, stop: int, squares: Floats32
+    @staticmethod
+    @simd_kernel
+    def squared_distances(
+        models: Floats, x: Floats, y: Floats, z: Floats, squares: Floats32
     ) -> None:
-        x, y, z = columns[:3, start:stop]
-        _squared_distances(models, x, y, z, squares)
+        for k in range(len(models)):
+            a, b, c, radius = models[k, 0], models[k, 1], models[k, 2], models[k, 3]
+            for i in range(len(x)):
+                reach = math.sqrt((x[i] - a) ** 2 + (y[i] - b) ** 2 + (z[i] - c) ** 2)
+                squares[k, i] = (reach - radius) ** 2
 
     def refit(self, model: Floats, inliers: Floats) -> Floats:
         return fit_round(model, inliers[:3])
@@ -103,12 +108,3 @@ class SphereEstimator(RoundEstimator[Sphere]):
 
 
 SPHERE = SphereEstimator()
-
-
-@simd_kernel
-def _squared_distances(models: Floats, x: Floats, y: Floats, z: Floats, squares: Floats32) -> None:
-    for k in range(len(models)):
-        a, b, c, radius = models[k, 0], models[k, 1], models[k, 2], models[k, 3]
-        for i in range(len(x)):
-            reach = math.sqrt((x[i] - a) ** 2 + (y[i] - b) ** 2 + (z[i] - c) ** 2)
-            squares[k, i] = (reach - radius) ** 2

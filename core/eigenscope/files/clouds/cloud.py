@@ -55,13 +55,8 @@ class Cloud:
         for name, values in self.fields.items():
             array = np.asarray(values)
             if array.ndim not in (1, 2) or len(array) != len(self):
-                raise InputError(
-                    tr(
-                        "The field {name} must have one value for each of {count} points.",
-                        name=name,
-                        count=len(self),
-                    )
-                )
+                message = tr("The field {name} must have one value for each of {count} points.")
+                raise InputError(message.format(name=name, count=len(self)))
             fields.update(split_columns(str(name), array))
         object.__setattr__(self, "fields", fields)
 

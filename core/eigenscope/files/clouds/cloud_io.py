@@ -34,7 +34,13 @@ def read_cloud(
     """
     path = Path(path)
     with reading(path):
-        cloud = _drop_missing(_read(path, columns, separator, decimal, encoding, sheet))
+        if (suffix := path.suffix.lower()) in _READERS:
+            cloud = _READERS[suffix](path)
+        elif suffix == ".npy":
+            cloud = text_cloud.read_npy(path, columns)
+        else:
+            cloud = text_cloud.read(path, columns, separator, decimal, encoding, sheet)
+        cloud = _drop_missing(cloud)
         if not len(cloud):
             raise InputError(tr("It holds no points."))
         if sample is None:
@@ -42,38 +48,16 @@ def read_cloud(
         return meshes.sample_faces(cloud, as_count(sample, "sample"), as_count(seed, "seed", 0))
 
 
-def _read(
-    path: Path,
-    columns: Columns | None,
-    separator: str | None,
-    decimal: str | None,
-    encoding: str | None,
-    sheet: str | int | None,
-) -> Cloud:
-    match path.suffix.lower():
-        case ".ply":
-            return ply.read(path)
-        case ".pcd":
-            return pcd.read(path)
-        case ".las" | ".laz":
-            from eigenscope.files.clouds.formats import las
+def _read_las(path: Path) -> Cloud:
+    from eigenscope.files.clouds.formats import las  # loads laspy
 
-            return las.read(path)
-        case ".e57":
-            return scans.read_e57(path)
-        case ".ptx":
-            return scans.read_ptx(path)
-        case ".vtk" | ".vtp":
-            return vtk_files.read(path)
-        case ".obj":
-            return meshes.read_obj(path)
-        case ".off":
-            return meshes.read_off(path)
-        case ".stl":
-            return meshes.read_stl(path)
-        case ".npy":
-            return text_cloud.read_npy(path, columns)
-    return text_cloud.read(path, columns, separator, decimal, encoding, sheet)
+    return las.read(path)
+
+
+_READERS = {".ply": ply.read, ".pcd": pcd.read, ".las": _read_las, ".laz": _read_las}
+_READERS |= {".e57": scans.read_e57, ".ptx": scans.read_ptx}
+_READERS |= {".obj": meshes.read_obj, ".off": meshes.read_off, ".stl": meshes.read_stl}
+_READERS |= {".vtk": vtk_files.read, ".vtp": vtk_files.read}
 
 
 def _drop_missing(cloud: Cloud) -> Cloud:

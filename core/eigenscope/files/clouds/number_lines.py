@@ -125,9 +125,9 @@ class NumberLines:
             from eigenscope.files.tables.plain_numbers import parse_rows
 
             text = raw[0][:0].join(raw)
-            rows = parse_rows(text if isinstance(text, bytes) else text.encode(), " ", ".", width)
-            if rows is not None:
-                return rows
+            data = text if isinstance(text, bytes) else text.encode()
+            if block := parse_rows(data, " ", ".", [True] * width):
+                return block[0]
         words = Words(*self._contents(raw))
         width = width or int(words.left[:1].sum()) or 1
         words.refuse(words.left != width)

@@ -38,13 +38,8 @@ def find_columns(names: Sequence[str], columns: Columns) -> list[int]:
     for column in columns:
         place = places[str(column)] if column in places else find_position(names, column)
         if place is None:
-            raise InputError(
-                tr(
-                    "There is no numeric column {name}. It has: {names}.",
-                    name=column,
-                    names=", ".join(names[:30]),
-                )
-            )
+            message = tr("There is no numeric column {name}. It has: {names}.")
+            raise InputError(message.format(name=column, names=", ".join(names[:30])))
         found.append(place)
     return found
 
@@ -66,13 +61,8 @@ def pick_coordinates(columns: Mapping[str, Floats], count: int) -> list[int]:
     """
     names = list(columns)
     if len(names) < count:
-        raise InputError(
-            tr(
-                "{count} numeric columns are needed, and it has {found}.",
-                count=count,
-                found=len(names),
-            )
-        )
+        message = tr("{count} numeric columns are needed, and it has {found}.")
+        raise InputError(message.format(count=count, found=len(names)))
     others = [index for index, name in enumerate(names) if not is_identifier(name)]
     # In two dimensions, a named column that counts up is more likely x, such as a year.
     doubtful = others[:1] == [0] and len(others) > count and (count == 3 or names[0] == "col1")
@@ -96,12 +86,8 @@ def _require_axes(names: list[str], measured: int) -> None:
     found = [[find_name(names, pattern) is not None for pattern in axes] for axes in _AXES]
     halved = any(z and x != y for x, y, z in found) and not any(x and y for x, y, _ in found)
     if halved or measured < 3:
-        raise InputError(
-            tr(
-                "x, y or z is missing from the numeric columns: {names}. Choose the columns.",
-                names=", ".join(names[:30]),
-            )
-        )
+        message = tr("x, y or z is missing from the numeric columns: {names}. Choose the columns.")
+        raise InputError(message.format(names=", ".join(names[:30])))
 
 
 def find_name(names: Sequence[str], pattern: str) -> int | None:

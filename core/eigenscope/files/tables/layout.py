@@ -88,13 +88,10 @@ def split_rows(lines: Iterable[str], separator: str, first_line: int = 1) -> Ite
                 yield number, cells
             number = first_line + reader.line_num
     except csv.Error as error:
-        raise InputError(
-            tr(
-                "Line {line} has a quote that never closes, or a cell of over {most:,} characters.",
-                line=number,
-                most=csv.field_size_limit(),
-            )
-        ) from error
+        message = tr(
+            "Line {line} has a quote that never closes, or a cell of over {most:,} characters."
+        )
+        raise InputError(message.format(line=number, most=csv.field_size_limit())) from error
 
 
 def is_bracketed(lines: Sequence[str]) -> bool:
@@ -243,24 +240,13 @@ def _refuse_cut_thousands(header: list[str], data: list[Row]) -> None:
     firsts = [cells[0] for _, cells in data]
     numbered = len(data) > 1 and firsts == [str(row + 1) for row in range(len(data))]  # as by R
     if cuts and len(header) > 1 and not numbered and "n" not in map(classify, header):
-        raise InputError(
-            tr(
-                "Line {line} is longer than the header. If “{text}” is one value, quote it.",
-                line=cuts[0][0],
-                text=cuts[0][1],
-            )
-        )
+        message = tr("Line {line} is longer than the header. If “{text}” is one value, quote it.")
+        raise InputError(message.format(line=cuts[0][0], text=cuts[0][1]))
 
 
 def misshapen(line: int, found: int, expected: int) -> InputError:
-    return InputError(
-        tr(
-            "Line {line} has {found} values where the others have {expected}.",
-            line=line,
-            found=found,
-            expected=expected,
-        )
-    )
+    message = tr("Line {line} has {found} values where the others have {expected}.")
+    return InputError(message.format(line=line, found=found, expected=expected))
 
 
 def _first_data_row(kinds: list[str], filled: list[int], width: int, blank: bool) -> int:

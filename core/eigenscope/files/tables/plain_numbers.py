@@ -1,46 +1,53 @@
-"""Long runs of plain numbers, through Arrow's CSV reader. Loading it takes a tenth of a second."""
+"""Long runs of plain rows, through Arrow's CSV reader. Loading it takes a tenth of a second."""
+
+from collections.abc import Sequence
+from itertools import compress
 
 import numpy as np
 import pyarrow as pa
 from pyarrow import csv
 
 from eigenscope.arrays import Floats
+from eigenscope.files.tables.spelling import MISSING
 from eigenscope.runtime.threads import thread_count
 
+Block = tuple[Floats, dict[int, list[str]]]
+
+_GAPS = sorted({case(mark) for mark in MISSING for case in (str.lower, str.upper, str.title)})
 _SHARE_BYTES = 1 << 17  # parsed by one thread at a time
 
 
-def parse_rows(text: bytes, separator: str, decimal: str, width: int) -> Floats | None:
-    """The (n, width) numbers in `text`, with NaN for empty cells. None if it holds anything else.
+def parse_rows(text: bytes, separator: str, decimal: str, numeric: Sequence[bool]) -> Block | None:
+    """The `numeric` columns (n, d) and the others by position. None if any row is out of the way.
 
-    >>> parse_rows(b"1,5;-2e3\\n;4\\n", ";", ",", 2).tolist()
-    [[1.5, -2000.0], [nan, 4.0]]
+    >>> parse_rows(b"a;1,5\\nb;\\n", ";", ",", [False, True])
+    (array([[1.5], [nan]]), {0: ['a', 'b']})
     """
-    rows = _read(text, separator, decimal, width)
-    if rows is None and separator == " ":
-        rows = _read(_single_spaced(text), separator, decimal, width)
-    return rows
+    block = _read(text, separator, decimal, numeric)
+    if block is None and separator == " ":
+        block = _read(_single_spaced(text), separator, decimal, numeric)
+    return block
 
 
-def _read(text: bytes, separator: str, decimal: str, width: int) -> Floats | None:
-    names = list(map(str, range(width)))
-    share = max(_SHARE_BYTES, 64 * width)  # a share must hold a whole row
+def _read(text: bytes, separator: str, decimal: str, numeric: Sequence[bool]) -> Block | None:
+    types = {str(at): pa.float64() if plain else pa.string() for at, plain in enumerate(numeric)}
+    share, threaded = max(_SHARE_BYTES, 64 * len(types)), thread_count() > 1  # a row must fit
+    gaps = [each for each in _GAPS if each or separator != " "]
     try:
         table = csv.read_csv(
             pa.py_buffer(text),
-            csv.ReadOptions(column_names=names, block_size=share, use_threads=thread_count() > 1),
-            csv.ParseOptions(delimiter=separator, quote_char=False),
-            csv.ConvertOptions(
-                column_types=dict.fromkeys(names, pa.float64()),
-                decimal_point=decimal,
-                null_values=[] if separator == " " else [""],
-            ),
+            csv.ReadOptions(column_names=list(types), block_size=share, use_threads=threaded),
+            csv.ParseOptions(delimiter=separator),
+            csv.ConvertOptions(column_types=types, decimal_point=decimal, null_values=gaps),
         )
-        rows = np.vstack([part.to_tensor(True).to_numpy() for part in table.to_batches()])
+        parts = table.select(list(compress(types, numeric))).to_batches()
+        rows = np.vstack([part.to_tensor(null_to_nan=True).to_numpy() for part in parts])
     except ValueError:
         return None
-    has_empty_rows = np.isnan(rows[:, 0]).any() and np.isnan(rows).all(axis=1).any()
-    return None if has_empty_rows else rows
+    if np.isnan(rows[:, 0]).any() and np.isnan(rows).all(axis=1).any():  # an empty row, or a note
+        return None
+    texts = (at for at, plain in enumerate(numeric) if not plain)
+    return rows, {at: [label.strip() for label in table[at].to_pylist()] for at in texts}
 
 
 def _single_spaced(text: bytes) -> bytes:

@@ -4,9 +4,7 @@ import io
 import math
 from collections import defaultdict
 from collections.abc import Iterable
-from functools import partial
 from itertools import compress
-from typing import Any
 
 import numpy as np
 
@@ -24,7 +22,6 @@ from eigenscope.files.tables.layout import (
     split_rows,
 )
 from eigenscope.files.tables.spelling import (
-    MISSING,
     classify,
     find_decimal,
     has_word,
@@ -57,62 +54,26 @@ class RowCollector:
         self._wordy: Row | None = None  # a row with no number, which may only be a footer
 
     def add_text(self, text: str, first_line: int, is_long: bool) -> None:
-        """Take whole lines. A block with nothing odd in it is parsed at once."""
+        """Take whole lines. In a long file, a block with nothing odd in it is parsed at once."""
         assert self.separator is not None
         unpaired = '"' in text and text.count('"') % 2
-        usual = not (self._wordy or unpaired)
-        if usual and is_long and self._add_long(text):
-            return
-        if usual and (self._add_plain(text, gaps=False) or self._add_plain(text, gaps=True)):
+        if is_long and not (self._wordy or unpaired) and self._add_plain(text):
             return
         rows = list(split_rows(io.StringIO(text), self.separator, first_line))
         if unpaired and rows and "\n" in rows[-1][1][-1]:
             raise InputError(tr("A quote opens on line {line} and never closes.", line=rows[-1][0]))
         self.add_rows(rows)
 
-    def _add_long(self, text: str) -> bool:
+    def _add_plain(self, text: str) -> bool:
         from eigenscope.files.tables.plain_numbers import parse_rows
 
-        separator, decimal = self.separator or "", self.decimal or "."
-        if self._labels or separator == decimal:
+        marks = self.separator or "", self.decimal or "."
+        found = parse_rows(text.encode(errors="replace"), *marks, self.schema.numeric)
+        if found is None or any(map(is_comment, found[1].get(0, ()))):
             return False
-        values = parse_rows(text.encode(errors="replace"), separator, decimal, len(self.numeric))
-        if values is not None:
-            self._append(values)
-        return values is not None
-
-    def _add_plain(self, text: str, gaps: bool) -> bool:
-        if not text.strip():
-            return True
-        comma = self.decimal == ","
-        if comma and ("." in text or self.separator == ","):
-            return False
-        delimiter = None if self.separator == " " else self.separator
-        load: Any = partial(np.loadtxt, delimiter=delimiter, comments=None, quotechar='"')
-        if gaps:
-            load = partial(load, converters=dict.fromkeys(self.numeric, _number_or_gap))
-        lines = io.StringIO(text.replace(",", ".") if comma else text)
-        texts: dict[int, list[str]] = {}
-        try:
-            if not self._labels:
-                values = load(lines, ndmin=2)
-            else:
-                dtype = [("", "f8" if is_number else "O") for is_number in self.schema.numeric]
-                records = load(lines, dtype=dtype, ndmin=1)
-                values = np.column_stack([records[f"f{index}"] for index in self.numeric])
-                for index in self._labels:
-                    texts[index] = [label.strip() for label in records[f"f{index}"]]
-                    if comma:  # the text had no points, so each was a comma
-                        texts[index] = [label.replace(".", ",") for label in texts[index]]
-        except ValueError:
-            return False
-        if values.shape[1] != len(self.numeric) or any(map(is_comment, texts.get(0, ()))):
-            return False
-        if gaps and np.isnan(values).all(axis=1).any():  # perhaps an empty row, or a note
-            return False
-        for index, column in texts.items():
+        for index, column in found[1].items():
             self._labels[index] += column
-        self._append(values)
+        self._append(found[0])
         return True
 
     def add_rows(self, rows: list[Row]) -> None:
@@ -147,13 +108,12 @@ class RowCollector:
 
     def _check_unit(self, line: int, index: int, cell: str) -> None:
         if (unit := unit_of(cell)) and self._units.setdefault(index, unit) != unit:
+            message = tr(
+                "Line {line}, column {name}: “{text}” is not in {unit}, as the rows above are."
+            )
             raise InputError(
-                tr(
-                    "Line {line}, column {name}: “{text}” is not in {unit}, as the rows above are.",
-                    line=line,
-                    name=self.schema.names[index],
-                    text=cell,
-                    unit=self._units[index],
+                message.format(
+                    line=line, name=self.schema.names[index], text=cell, unit=self._units[index]
                 )
             )
 
@@ -193,12 +153,9 @@ class RowCollector:
             self._wordy = self._wordy or (line, cells)
             return False
         if self._wordy:
+            message = tr("Line {line} holds text among rows of numbers: “{text}”.")
             raise InputError(
-                tr(
-                    "Line {line} holds text among rows of numbers: “{text}”.",
-                    line=self._wordy[0],
-                    text=" ".join(self._wordy[1])[:60],
-                )
+                message.format(line=self._wordy[0], text=" ".join(self._wordy[1])[:60])
             )
         short = spaced and len(cells) <= self.numeric[-1]
         if short or any(cells[width:]):
@@ -269,16 +226,11 @@ class RowCollector:
         return values, [names[self.numeric[place]] for place in kept], labels
 
 
-def _number_or_gap(cell: str) -> float:
-    return math.nan if cell.lower() in MISSING else float(cell)
-
-
 def _not_a_number(line: int, name: str, text: str) -> InputError:
     place = {"line": line, "name": name, "text": text[:60]}
     if classify(text) == "n":
-        return InputError(
-            tr("Line {line}, column {name}: “{text}” has another decimal mark.", **place)
-        )
+        message = tr("Line {line}, column {name}: “{text}” has another decimal mark.")
+        return InputError(message.format(**place))
     return InputError(tr("Line {line}, column {name}: “{text}” is not a number.", **place))
 
 

@@ -117,9 +117,7 @@ def find_decimal(cells: Iterable[tuple[int, str]], separator: str | None) -> str
     mark = min(doubtful)
     if len(doubtful) == 1 and mark in usual and not mixed:
         return mark
-    raise InputError(
-        tr(
-            "The mark in “{text}” may stand for decimals or thousands. Choose the decimal mark.",
-            text=doubtful[mark],
-        )
+    message = tr(
+        "The mark in “{text}” may stand for decimals or thousands. Choose the decimal mark."
     )
+    raise InputError(message.format(text=doubtful[mark]))

@@ -33,9 +33,8 @@ def read_sheet(
     elif (place := find_position(names, sheet)) is not None:
         candidates = [names[place]]
     else:
-        raise InputError(
-            tr("There is no sheet {name}. It has: {names}.", name=sheet, names=", ".join(names))
-        )
+        message = tr("There is no sheet {name}. It has: {names}.")
+        raise InputError(message.format(name=sheet, names=", ".join(names)))
     best: tuple[int, str, int, list[list[Any]]] = (0, "", 0, [])
     for name in candidates:
         report(None)
@@ -71,13 +70,8 @@ def _check_size(path: Path) -> None:
                 columns = {_column_number(letters) for letters in {column for column, _ in cells}}
                 area = (max(rows) - min(rows) + 1) * (max(columns) - min(columns) + 1)
                 if area > _MOST_CELLS:
-                    raise InputError(
-                        tr(
-                            "A sheet spans {area:,} cells, and the limit is {most:,}.",
-                            area=area,
-                            most=_MOST_CELLS,
-                        )
-                    )
+                    message = tr("A sheet spans {area:,} cells, and the limit is {most:,}.")
+                    raise InputError(message.format(area=area, most=_MOST_CELLS))
                 require_memory(100 * area)
 
 

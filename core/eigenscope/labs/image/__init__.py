@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from eigenscope.text import tr
+from eigenscope.workflow.common_params import RULE_NAMES, epoch_count
 from eigenscope.workflow.lab import Lab, Preset, Sample, Study
-from eigenscope.workflow.learning import RULE_NAMES, epoch_count
 from eigenscope.workflow.params import Params, choice, integer, number, random_seed
 
 METHODS = {"pca": tr("Exact PCA"), "dct": tr("DCT"), **RULE_NAMES}

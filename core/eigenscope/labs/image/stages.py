@@ -12,17 +12,14 @@ from eigenscope.vision.codec.bases import BlockStatistics
 from eigenscope.vision.codec.blocks import peak_of
 from eigenscope.vision.codec.quality import decibels
 from eigenscope.workflow.cache import stage
+from eigenscope.workflow.common_params import ONE_NEURON
 from eigenscope.workflow.inputs.describe import describe
 from eigenscope.workflow.inputs.loading import load_image
-from eigenscope.workflow.learning import ONE_NEURON
 from eigenscope.workflow.result import Metric, Note
-from eigenscope.workflow.setup import Input, Setup
+from eigenscope.workflow.setup import Setup
 
 _QUICK_CELLS = 300_000  # a smaller image is measured within a frame
-
-
-def load(input: Input) -> Array:
-    return load_image(input)
+load = load_image
 
 
 def run(setup: Setup[ImageParams]) -> ImageResult:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from eigenscope.text import tr
+from eigenscope.workflow.common_params import draw_count, stopping_confidence
 from eigenscope.workflow.lab import Lab, Sample, Study
 from eigenscope.workflow.params import Params, choice, flag, integer, number, option, random_seed
 
@@ -43,16 +44,7 @@ class LinesParams(Params):
         log=True,
         when=_DRAWING,
     )
-    iterations: int = integer(
-        10_000,
-        tr("Iterations"),
-        tr("The most random samples to draw."),
-        1,
-        1_000_000,
-        span=(1, 10_000),
-        log=True,
-        when=_DRAWING,
-    )
+    iterations: int = draw_count(10_000, tr("The most random samples to draw."), when=_DRAWING)
     seed: int = random_seed(when=_DRAWING)
     noise: float = number(
         4.0,
@@ -79,16 +71,7 @@ class LinesParams(Params):
         span=(1, 12),
         when=_DRAWING,
     )
-    confidence: float = number(
-        0.999,
-        tr("Confidence"),
-        tr("Stop when this sure of having drawn a sample of inliers alone. 1 never stops early."),
-        0.01,
-        1,
-        span=(0.5, 1),
-        more=True,
-        when=_DRAWING,
-    )
+    confidence: float = stopping_confidence(0.5, more=True, when=_DRAWING)
     min_inliers: int = integer(
         0,
         tr("Fewest inliers"),

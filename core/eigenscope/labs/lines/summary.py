@@ -30,13 +30,7 @@ def metrics(result: LinesResult) -> tuple[Metric, ...]:
     if generated:
         shown += [
             Metric("error", tr("Error"), own.error, format=".3g", lead=True),
-            Metric(
-                "least_squares_error",
-                tr("LS error"),
-                rival.error,
-                format=".3g",
-                lead=True,
-            ),
+            Metric("least_squares_error", tr("LS error"), rival.error, format=".3g", lead=True),
             Metric("error_deviation", tr("Deviation of the error"), own.spread, format=".3g"),
             Metric(
                 "least_squares_deviation",

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from eigenscope.text import tr
+from eigenscope.workflow.common_params import draw_count, stopping_confidence
 from eigenscope.workflow.lab import Lab, Preset, Sample, Study
 from eigenscope.workflow.params import Params, flag, integer, number, random_seed
 
@@ -32,15 +33,7 @@ class MatchParams(Params):
         log=True,
         unit="px",
     )
-    iterations: int = integer(
-        10_000,
-        tr("Iterations"),
-        tr("The most samples of four matches to draw."),
-        1,
-        1_000_000,
-        span=(1, 10_000),
-        log=True,
-    )
+    iterations: int = draw_count(10_000, tr("The most samples of four matches to draw."))
     rotation: float = number(
         0.0,
         tr("Rotation"),
@@ -91,15 +84,7 @@ class MatchParams(Params):
         tr("Where plain matching falls short, try again from simulated viewpoints."),
         more=True,
     )
-    confidence: float = number(
-        0.999,
-        tr("Confidence"),
-        tr("Stop when this sure of having drawn a clean sample. 1 never stops early."),
-        0.5,
-        1,
-        span=(0.9, 1),
-        more=True,
-    )
+    confidence: float = stopping_confidence(0.9, more=True)
     seed: int = random_seed(more=True)
 
 

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from eigenscope.text import tr
+from eigenscope.workflow.common_params import RULE_NAMES, epoch_count
 from eigenscope.workflow.lab import Lab, Sample
-from eigenscope.workflow.learning import RULE_NAMES, epoch_count
 from eigenscope.workflow.params import Params, choice, flag, integer, number, option, random_seed
 
 METHODS = {

@@ -64,9 +64,8 @@ def choose_columns(table: Table, wanted: str | None) -> Data:
     label = _usual_label(table) if wanted is None else None if wanted == NO_LABEL else wanted
     if label is not None and label not in (*table.labels, *table.names):
         names = ", ".join([*table.labels, *table.names][:30])
-        raise InputError(
-            tr("There is no {name!r} here; there are: {names}.", name=label, names=names)
-        )
+        message = tr("There is no {name!r} here; there are: {names}.")
+        raise InputError(message.format(name=label, names=names))
     cells = None
     if label is not None:
         is_text = label in table.labels

@@ -15,10 +15,10 @@ from eigenscope.runtime import tasks
 from eigenscope.subspace.table_pca import too_small
 from eigenscope.text import tr
 from eigenscope.workflow.cache import stage
+from eigenscope.workflow.common_params import ONE_NEURON
 from eigenscope.workflow.inputs.describe import describe
 from eigenscope.workflow.inputs.loading import load_table
 from eigenscope.workflow.inputs.point_edits import Points, edit_points
-from eigenscope.workflow.learning import ONE_NEURON
 from eigenscope.workflow.result import Column, Description, Listing, Metric, Note
 from eigenscope.workflow.setup import Input, Setup
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from eigenscope.text import tr
+from eigenscope.workflow.common_params import draw_count
 from eigenscope.workflow.inputs.cloud_samples import cloud_samples
 from eigenscope.workflow.lab import Lab
 from eigenscope.workflow.params import Params, choice, integer, number, random_seed
@@ -25,15 +26,7 @@ class ShapesParams(Params):
         span=(0.001, 1),
         log=True,
     )
-    iterations: int = integer(
-        1000,
-        tr("Iterations"),
-        tr("The most samples drawn for each shape."),
-        1,
-        100_000,
-        span=(1, 10_000),
-        log=True,
-    )
+    iterations: int = draw_count(1000, tr("The most samples drawn for each shape."))
     support: float = number(
         1.0,
         tr("Least support"),

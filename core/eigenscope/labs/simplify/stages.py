@@ -22,7 +22,7 @@ from eigenscope.workflow.inputs.cloud_unit import length_unit
 from eigenscope.workflow.inputs.describe import describe
 from eigenscope.workflow.inputs.loading import load_cloud
 from eigenscope.workflow.result import Metric, Note
-from eigenscope.workflow.setup import Input, Setup
+from eigenscope.workflow.setup import Setup
 
 _PROBE = 50_000  # points at which a preview or a curve measures the error
 _WORTH_A_PREVIEW = 5 * _PROBE
@@ -32,10 +32,7 @@ _plain_picker = stage(selection.plain_picker)
 _count_within = stage(selection.count_within)
 _curvature = stage(estimate_curvature)
 _rank_by_curvature = stage(rank_by_curvature)
-
-
-def load(input: Input) -> Cloud:
-    return load_cloud(input)
+load = load_cloud
 
 
 def run(setup: Setup[SimplifyParams]) -> SimplifyResult:

@@ -24,7 +24,7 @@ from eigenscope.workflow.inputs.cloud_unit import length_unit
 from eigenscope.workflow.inputs.describe import describe
 from eigenscope.workflow.inputs.loading import load_cloud
 from eigenscope.workflow.result import Note
-from eigenscope.workflow.setup import Input, Setup
+from eigenscope.workflow.setup import Setup
 
 _PREVIEW = 100_000
 _PER_SECTION = 500  # points, during a drag
@@ -32,10 +32,7 @@ _PER_SECTION = 500  # points, during a drag
 _unroll, _usual, _floor = stage(unroll), stage(usual_lengths), stage(find_floor)
 _sections, _bulges, _intrusions = stage(cut_sections), stage(find_bulges), stage(find_intrusions)
 _section_listing = stage(section_listing)
-
-
-def load(input: Input) -> Cloud:
-    return load_cloud(input)
+load = load_cloud
 
 
 def run(setup: Setup[TunnelParams]) -> TunnelResult:

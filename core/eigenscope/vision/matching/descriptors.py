@@ -57,13 +57,8 @@ def match_descriptors(
     """
     first, second = _as_descriptors(a, "a"), _as_descriptors(b, "b")
     if first.shape[1] != second.shape[1]:
-        raise InputError(
-            tr(
-                "The descriptors differ in length: {a} and {b}.",
-                a=first.shape[1],
-                b=second.shape[1],
-            )
-        )
+        message = tr("The descriptors differ in length: {a} and {b}.")
+        raise InputError(message.format(a=first.shape[1], b=second.shape[1]))
     count = kept_components(components, first.shape[1])
     ratio = as_positive(ratio, "ratio", most=1)
     with single_threaded_blas():  # once, since switching costs as much as a small match

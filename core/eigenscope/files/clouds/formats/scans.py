@@ -100,13 +100,8 @@ def read_e57(path: Path) -> Cloud:
         raise wrong_format("E57")
     size, promised = path.stat().st_size, int.from_bytes(head[16:], "little")
     if size < promised:
-        raise InputError(
-            tr(
-                "The file is cut short: {size:,} of {promised:,} bytes.",
-                size=size,
-                promised=promised,
-            )
-        )
+        message = tr("The file is cut short: {size:,} of {promised:,} bytes.")
+        raise InputError(message.format(size=size, promised=promised))
     scans = _Scans()
     with closing(libe57.ImageFile(str(path), "r")) as file:
         root = file.root()

@@ -108,9 +108,8 @@ def read_npy(path: Path, columns: Columns | None) -> Cloud:
         rows = rows.T if len(rows) == 3 and rows.shape[1] > 16 else rows
         available = {f"col{index + 1}": np.array(column) for index, column in enumerate(rows.T)}
     else:
-        raise InputError(
-            tr("An array of shape {shape} is not a list of points.", shape=array.shape)
-        )
+        message = tr("An array of shape {shape} is not a list of points.")
+        raise InputError(message.format(shape=array.shape))
     numeric = {name: values for name, values in available.items() if values.dtype.kind in "iuf"}
     axes = _axes(numeric, columns if array.dtype.names or columns else range(3))
     with np.errstate(invalid="ignore"):

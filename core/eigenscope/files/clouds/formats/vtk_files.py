@@ -12,12 +12,7 @@ import numpy as np
 from eigenscope.errors import InputError
 from eigenscope.files.clouds.cloud import Cloud
 from eigenscope.files.clouds.records import make_cloud
-from eigenscope.files.reading import (
-    report,
-    require_memory,
-    require_records,
-    wrong_format,
-)
+from eigenscope.files.reading import report, require_memory, require_records, wrong_format
 from eigenscope.text import tr
 
 WORKER = "eigenscope.files.clouds.formats.vtk_worker"

@@ -9,7 +9,7 @@ from eigenscope.arrays import Floats
 from eigenscope.consensus.estimator import Estimator, M
 from eigenscope.consensus.fit import Fit
 from eigenscope.consensus.inliers import classify
-from eigenscope.consensus.least_squares import least_squares, same_x, total_least_squares
+from eigenscope.consensus.regression.least_squares import least_squares, same_x, total_least_squares
 from eigenscope.consensus.sampling import draw_samples
 from eigenscope.consensus.subsample import take_subsample, usable_rows
 from eigenscope.errors import NoModelError

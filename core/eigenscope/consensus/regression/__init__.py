@@ -1,0 +1,1 @@
+"""Fits that weigh every point given to them: least squares and its robust relatives."""
