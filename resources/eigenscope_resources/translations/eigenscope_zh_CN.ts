@@ -523,6 +523,26 @@
    <translation>列 {name} 按文本读取：其中含有“{text}”。</translation>
   </message>
   <message>
+   <source>Column {name} mixes dates with other values.</source>
+   <translation>列 {name} 中日期与其他值混杂。</translation>
+  </message>
+  <message>
+   <source>Column {name} must hold one value for each row.</source>
+   <translation>列 {name} 的每一行必须只有一个值。</translation>
+  </message>
+  <message>
+   <source>Column {name}: day, month and year cannot be told apart in “{text}”. Write dates as 2024-01-31, or add dd/mm or mm/dd to the column's name.</source>
+   <translation>列 {name}：无法分辨“{text}”中的年、月、日。请把日期写成 2024-01-31，或在列名中加上 dd/mm 或 mm/dd。</translation>
+  </message>
+  <message>
+   <source>Column {name}: “{one}” and “{other}” may be in different time zones. Give every time its offset, such as +01:00, or none.</source>
+   <translation>列 {name}：“{one}”和“{other}”可能属于不同时区。请为每个时间都注明时差（如 +01:00），或都不注明。</translation>
+  </message>
+  <message>
+   <source>Column {name}: “{text}” is not a date or time like the others.</source>
+   <translation>列 {name}：“{text}”不是与其他值同类的日期或时间。</translation>
+  </message>
+  <message>
    <source>Columns</source>
    <translation>列</translation>
   </message>
@@ -3977,6 +3997,10 @@
   <message>
    <source>{name} must have shape (n, {columns}), not {shape}.</source>
    <translation>{name} 的形状必须是 (n, {columns})，而不是 {shape}。</translation>
+  </message>
+  <message>
+   <source>{name} must have {count} columns of numbers or dates. It has: {names}.</source>
+   <translation>{name} 必须有 {count} 列数字或日期。现有：{names}。</translation>
   </message>
   <message>
    <source>{name} must hold finite numbers only.</source>

@@ -6,6 +6,7 @@ import math
 from collections import deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import chain, islice
 from pathlib import Path
 from typing import IO, Any
@@ -26,6 +27,7 @@ from eigenscope.files.reading import (
     require_memory,
 )
 from eigenscope.files.tables.columns import Columns, find_columns
+from eigenscope.files.tables.dates import Times
 from eigenscope.files.tables.layout import (
     SEPARATORS,
     Layout,
@@ -64,6 +66,15 @@ class Table:
     def by_name(self) -> dict[str, Floats]:
         """The numeric columns."""
         return dict(zip(self.names, self.values.T, strict=True))
+
+    @cached_property
+    def times(self) -> Mapping[str, Array]:
+        """The labels that are dates (datetime64), or times of day or durations (timedelta64)."""
+        return Times(self.labels)
+
+    @property
+    def time_names(self) -> list[str]:
+        return list(self.times)
 
 
 def read_table(
