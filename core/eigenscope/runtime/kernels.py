@@ -8,7 +8,6 @@ import numba
 from numba.core import event
 
 from eigenscope.runtime import tasks
-from eigenscope.runtime.kernel_cache import KernelCache
 from eigenscope.text import tr
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -28,8 +27,15 @@ def simd_kernel(function: F) -> F:
 
 def _compiled(function: F, **options: Any) -> F:
     dispatcher = numba.jit(**_OPTIONS, **options)(function)
+    with suppress(Exception):  # numba's private interface may differ in another version
+        from eigenscope.runtime.kernel_cache import KernelCache
+
+        if hasattr(dispatcher, "_cache"):
+            flags = sorted(options.get("fastmath", ()))
+            dispatcher._cache = KernelCache(function, repr((_OPTIONS, flags)))
+            return cast(F, dispatcher)
     with suppress(RuntimeError):  # no folder can be written to, so each launch compiles
-        dispatcher._cache = KernelCache(function)
+        dispatcher = numba.jit(**_OPTIONS, **options, cache=True)(function)
     return cast(F, dispatcher)
 
 
