@@ -1,3 +1,5 @@
+import tracemalloc
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
@@ -17,24 +19,24 @@ def samples():
 
 def test_sanger_follows_the_published_rule_step_for_step(samples):
     training = train_network(samples, 3, "sanger", rate=0.002, epochs=2)
-    weights = training.weights[0].astype(float)
+    weights = training.weights(0)
     for x in [*samples, *samples]:
         y = weights @ x
         weights += 0.002 * (np.outer(y, x) - np.tril(np.outer(y, y)) @ weights)
-    assert_allclose(training.weights[-1], weights, atol=1e-4)
+    assert_allclose(training.weights(), weights, atol=1e-4)
 
 
 def test_apex_follows_the_published_rule_step_for_step(samples):
     training = train_network(samples, 3, "apex", rate=0.002, epochs=1)
-    w, c, y = training.weights[0].astype(float), np.zeros((3, 3)), np.zeros(3)
+    w, c, y = training.weights(0), np.zeros((3, 3)), np.zeros(3)
     for i in range(3):
         for x in samples:
             for j in range(i + 1):
                 y[j] = w[j] @ x - c[j, :j] @ y[:j]
             w[i] += 0.002 * y[i] * (x - y[i] * w[i])
             c[i, :i] += 0.002 * y[i] * (y[:i] - y[i] * c[i, :i])
-    assert_allclose(training.weights[-1], w, atol=1e-4)
-    assert_allclose(training.lateral[-1], c, atol=1e-4)
+    assert_allclose(training.weights(), w, atol=1e-4)
+    assert_allclose(training.lateral[training.held[-1]], c, atol=1e-4)
 
 
 @pytest.mark.parametrize("scale", [1e-6, 1e6])
@@ -49,7 +51,8 @@ def test_the_default_rate_finds_the_exact_axes_at_any_scale(samples, rule, scale
 
 
 def test_lateral_weights_rise_and_die_away(samples):
-    sizes = np.abs(train_network(samples, 3, "apex").lateral).max(axis=(1, 2))
+    training = train_network(samples, 3, "apex")
+    sizes = np.abs(training.lateral[training.held]).max(axis=(1, 2))
     assert sizes.max() > 0.05
     assert sizes[-1] < 0.01
 
@@ -57,7 +60,8 @@ def test_lateral_weights_rise_and_die_away(samples):
 @pytest.mark.parametrize("rule", ["sanger", "apex"])
 def test_a_smaller_network_is_a_prefix_of_a_larger(samples, rule):
     small, large = (train_network(samples, count, rule, epochs=5, seed=3) for count in (2, 4))
-    assert_allclose(large.first(2).weights, small.weights, atol=1e-6)
+    for frame in range(len(small.steps)):
+        assert_allclose(large.first(2).filters(frame), small.filters(frame), atol=1e-6)
     assert_array_equal(large.first(2).steps, small.steps)
 
 
@@ -73,3 +77,21 @@ def test_divergence_is_reported_and_the_frames_stay_finite(samples, rule):
     training = train_network(samples, 2, rule, rate=50)
     assert "diverged" in training.failure
     assert np.isfinite(training.filters()).all()
+
+
+def test_a_large_apex_network_takes_the_memory_of_a_few_copies_of_its_weights():
+    rows = np.random.default_rng(0).normal(size=(20, 768))
+    train_network(rows, 2, "apex", epochs=1)  # compiles
+    tracemalloc.start()
+    try:
+        training = train_network(rows, 384, "apex", epochs=1)
+        angles = training.angles(np.eye(768))
+        peak = tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+    assert peak < 40 * training.weights().astype(np.float32).nbytes
+    middle = training.weights(len(angles) // 2)
+    cosines = np.abs(middle.diagonal()) / np.linalg.norm(middle, axis=1)
+    assert_allclose(np.cos(np.radians(angles[len(angles) // 2])), cosines, atol=1e-6)
+    assert_array_equal(middle[:150], training.weights()[:150])
+    assert_array_equal(middle[250:], training.weights(0)[250:])

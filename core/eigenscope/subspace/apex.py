@@ -15,7 +15,7 @@ import numpy as np
 from eigenscope.arrays import Floats32, Indices
 from eigenscope.runtime.kernels import simd_kernel
 from eigenscope.subspace.learning_rate import Schedule, next_rate
-from eigenscope.subspace.oja import oja_step, output, present
+from eigenscope.subspace.oja import oja_step, output
 
 
 @simd_kernel
@@ -25,14 +25,19 @@ def apex(
     weights: Floats32,
     lateral: Floats32,
     outputs: Floats32,
+    energies: Floats32,
     i: int,
     schedule: Schedule,
 ) -> None:
-    """Train neuron i on `rows[picks]`. `outputs` (n, m) are those of the settled ones before it."""
-    x, earlier = np.empty(rows.shape[1], np.float32), np.empty(i, np.float32)
+    """Train neuron i on `rows[picks]`.
+
+    `outputs` (n, m) are those of the settled neurons, and `energies` (n,) what they leave of |x|².
+    """
     for row in picks:
-        energy = present(rows, row, x) - present(outputs, row, earlier)
+        x, earlier = rows[row], outputs[row, :i]
         y = output(weights, i, x) - output(lateral, i, earlier)
-        rate_y = next_rate(schedule, i, max(energy, y * y), y) * float(y)
-        oja_step(weights, i, x, y, rate_y)
-        oja_step(lateral, i, earlier, y, rate_y)
+        rate_y = np.float32(y * next_rate(schedule, i, max(energies[row], y * y), y))
+        for k in range(len(x)):
+            weights[i, k], _ = oja_step(weights[i, k], x[k], y, rate_y)
+        for j in range(i):
+            lateral[i, j], _ = oja_step(lateral[i, j], earlier[j], y, rate_y)

@@ -25,22 +25,9 @@ def output(weights: Floats32, i: int, x: Floats32) -> np.float32:
 
 
 @simd_kernel
-def oja_step(weights: Floats32, i: int, x: Floats32, y: np.float32, rate_y: float) -> np.float32:
-    """Update row i, given η y. `x` becomes x − y w, what the neuron missed; returns its energy."""
-    gain, energy = np.float32(rate_y), np.float32(0)
-    for k in range(len(x)):
-        missed = x[k] - y * weights[i, k]
-        weights[i, k] += gain * missed
-        x[k] = missed
-        energy += missed * missed
-    return energy
-
-
-@simd_kernel
-def present(rows: Floats32, row: int, x: Floats32) -> np.float32:
-    """Copy a sample into `x`, and return its energy |x|²."""
-    energy = np.float32(0)
-    for k in range(len(x)):
-        x[k] = rows[row, k]
-        energy += x[k] * x[k]
-    return energy
+def oja_step(
+    w: np.float32, x: np.float32, y: np.float32, rate_y: np.float32
+) -> tuple[np.float32, np.float32]:
+    """One weight after its step, given η y; and x − y w, what the neuron missed of that input."""
+    missed = x - y * w
+    return w + rate_y * missed, missed

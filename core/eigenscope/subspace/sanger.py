@@ -16,7 +16,7 @@ import numpy as np
 from eigenscope.arrays import Floats32, Indices
 from eigenscope.runtime.kernels import simd_kernel
 from eigenscope.subspace.learning_rate import Schedule, next_rate, usual_energy
-from eigenscope.subspace.oja import oja_step, output, present
+from eigenscope.subspace.oja import oja_step, output
 
 
 @simd_kernel
@@ -27,13 +27,20 @@ def sanger(
     neurons, size = weights.shape
     x, y = np.empty(size, np.float32), np.empty(neurons, np.float32)
     for row in picks:
-        energy = present(rows, row, x)
+        energy = np.float32(0)  # |x|², as x is passed down
+        for k in range(size):
+            x[k] = rows[row, k]
+            energy += x[k] * x[k]
         for i in range(neurons):
             y[i] = output(weights, i, x)
         for i in range(neurons):
-            drive: float = np.float64(y[i])
+            y_i = y[i]
+            drive: float = np.float64(y_i)
             if nonlinear:
                 s = math.sqrt(usual_energy(schedule, i))
                 drive = s * math.tanh(drive / s)
-            rate = next_rate(schedule, i, energy, y[i])
-            energy = oja_step(weights, i, x, y[i], rate * drive)
+            rate_y = np.float32(drive * next_rate(schedule, i, energy, y_i))
+            energy = np.float32(0)
+            for k in range(size):
+                weights[i, k], x[k] = oja_step(weights[i, k], x[k], y_i, rate_y)
+                energy += x[k] * x[k]

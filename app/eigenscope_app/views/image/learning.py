@@ -58,7 +58,8 @@ class LearningPage(QWidget):
             self.timeline.set_count(len(training.steps))
             self.lateral.setVisible(training.lateral is not None)
             if training.lateral is not None:
-                self.lateral.set_neurons(training, np.linalg.norm(training.lateral, axis=2))
+                lengths = np.linalg.norm(training.lateral, axis=1)
+                self.lateral.set_neurons(training, lengths[training.held])
             self.host.compute(
                 "progress",
                 lambda: result.progress(training),
@@ -94,7 +95,7 @@ class LearningPage(QWidget):
         if training is None:
             return
         self.timeline.set_caption(moment(training, frame))
-        self.weights.set_patterns(as_tiles(training.weights[frame], result.coded.basis))
+        self.weights.set_patterns(as_tiles(training.weights(frame), result.coded.basis))
         for plot in self._plots:
             plot.now.setValue(frame)
 

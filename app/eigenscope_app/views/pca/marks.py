@@ -49,4 +49,4 @@ def neuron_weights(result: PcaResult, frame: int) -> Floats:
     training = result.model.training
     if training is None:
         return np.empty((0, len(result.data.names)))
-    return training.weights[frame, :2].astype(np.float64)
+    return training.weights(frame)[:2]

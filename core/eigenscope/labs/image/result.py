@@ -8,6 +8,7 @@ from eigenscope.arrays import Array, Floats
 from eigenscope.files.images.image import write_image
 from eigenscope.labs.image import ImageParams, coding
 from eigenscope.labs.image.sizes import size_chart
+from eigenscope.runtime import tasks
 from eigenscope.subspace.training import Training
 from eigenscope.text import tr
 from eigenscope.vision.codec.bases import Basis, BlockStatistics
@@ -67,10 +68,11 @@ def _progress(
     statistics: BlockStatistics, training: Training, mean: Floats, peak: float
 ) -> Progress:
     def psnr(basis: Basis) -> float:
+        tasks.checkpoint()
         # No worse than rounding to whole values, so that a perfect fit stays on the chart.
         return decibels(peak**2, max(statistics.errors(basis)[-1], 1 / 12))
 
-    exact = coding.whole_basis(statistics, "pca").first(training.weights.shape[1])
+    exact = coding.whole_basis(statistics, "pca").first(training.neurons)
     frames = range(len(training.steps))
     curve = [psnr(Basis(statistics.block, mean, training.filters(frame))) for frame in frames]
     return Progress(training.angles(exact.axes), np.array(curve), psnr(exact))
