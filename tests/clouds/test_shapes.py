@@ -182,5 +182,5 @@ def test_arcs_of_scan_lines_are_no_cylinder(data):
 
 @pytest.mark.parametrize("kind", ["sphere", "cylinder"])
 def test_coordinates_whose_squares_overflow_are_refused(kind):
-    with pytest.raises(es.InputError, match="at most"):
+    with pytest.raises(es.InputError, match="change their unit"):
         FITS[kind](surface(kind, 300, np.random.default_rng(0)) * 1e200)

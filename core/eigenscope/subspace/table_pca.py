@@ -101,7 +101,9 @@ def _by_covariance(rows: Floats, count: int, standardize: bool) -> PCA | None:
     shift = total / length
     covariance = (products - np.outer(total, shift)) / (length - 1)
     spread = covariance.diagonal()
-    squarable = np.isfinite(covariance).all() and (not standardize or spread.min() > 1e-280)
+    squarable = (
+        np.isfinite(covariance).all() and (spread.min if standardize else spread.max)() > 1e-280
+    )
     if not squarable or (shift**2 > 100 * spread).any():
         return None
     scale = np.sqrt(spread) if standardize else np.ones(columns)
@@ -119,6 +121,8 @@ def _by_centring(rows: Floats, count: int, standardize: bool) -> PCA:
     total = float(np.vdot(centred, centred)) / (len(rows) - 1)
     if not np.isfinite(total):
         raise InputError(tr("The values are too large to square. Rescale or standardise them."))
+    if total < 1e-280 and centred.any():
+        raise InputError(tr("The values are too small to square. Rescale or standardise them."))
     gram = principal_axes(centred, count) if count < len(rows) < rows.shape[1] else None
     axes, variances = gram if gram and _well_scaled(gram[1]) else _singular_axes(centred, count)
     return PCA(rows[0] + shift, scale, axes, variances, total)

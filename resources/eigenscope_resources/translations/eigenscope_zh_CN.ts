@@ -331,10 +331,6 @@
    <translation>候选模型及其容差带</translation>
   </message>
   <message>
-   <source>Cannot make the folder {path}: {reason}.</source>
-   <translation>无法创建文件夹 {path}：{reason}。</translation>
-  </message>
-  <message>
    <source>Cannot open the project {path}. {reason}</source>
    <translation>无法打开项目 {path}。{reason}</translation>
   </message>
@@ -1373,6 +1369,10 @@
   <message>
    <source>Its lines end in CR alone. Save it with LF or CRLF.</source>
    <translation>它的行仅以 CR 结尾。请用 LF 或 CRLF 重新保存。</translation>
+  </message>
+  <message>
+   <source>Its process died, perhaps for lack of memory.</source>
+   <translation>处理它的进程已终止，可能是内存不足。</translation>
   </message>
   <message>
    <source>K alone</source>
@@ -2999,6 +2999,14 @@
    <translation>点云范围太大，LAS 无法保证 0.1 mm 的精度。请保存为 PLY。</translation>
   </message>
   <message>
+   <source>The cluster at {address} has no workers. Start some, or raise --wait.</source>
+   <translation>{address} 处的集群没有工作进程。请启动工作进程，或增大 --wait。</translation>
+  </message>
+  <message>
+   <source>The cluster has no workers; waiting up to {seconds:g} s for one.</source>
+   <translation>集群没有工作进程；最多等待 {seconds:g} 秒。</translation>
+  </message>
+  <message>
    <source>The column that colours the points. It is left out of the fit.</source>
    <translation>用来给点着色的列。它不参与拟合。</translation>
   </message>
@@ -3021,6 +3029,10 @@
   <message>
    <source>The consensus is better than chance.</source>
    <translation>一致集明显好于偶然结果。</translation>
+  </message>
+  <message>
+   <source>The coordinates reach {size:.1e}; change their unit.</source>
+   <translation>坐标大至 {size:.1e}；请更换单位。</translation>
   </message>
   <message>
    <source>The crop leaves no points.</source>
@@ -3243,6 +3255,10 @@
    <translation>这些点都在平面上，因此无法确定半径。</translation>
   </message>
   <message>
+   <source>The points span only {size:.1e}; change their unit.</source>
+   <translation>点的跨度只有 {size:.1e}；请更换单位。</translation>
+  </message>
+  <message>
    <source>The points that agree are mirrored, which no change of view can do.</source>
    <translation>一致的点互为镜像，任何视角变化都做不到这一点。</translation>
   </message>
@@ -3311,8 +3327,16 @@
    <translation>数值太大，无法求平方。请缩放或标准化。</translation>
   </message>
   <message>
+   <source>The values are too small to square. Rescale or standardise them.</source>
+   <translation>数值太小，无法求平方。请缩放或标准化。</translation>
+  </message>
+  <message>
    <source>The weights diverged within {steps} samples. Lower the learning rate.</source>
    <translation>权重在 {steps} 个样本之内就发散了。请降低学习率。</translation>
+  </message>
+  <message>
+   <source>The worker cannot see the folder {path}.</source>
+   <translation>工作进程无法访问文件夹 {path}。</translation>
   </message>
   <message>
    <source>The {lab} lab takes at most {most} file(s), not {count}.</source>
@@ -3373,6 +3397,10 @@
   <message>
    <source>There is no {name!r} here; there are: {names}.</source>
    <translation>这里没有 {name!r}；现有：{names}。</translation>
+  </message>
+  <message>
+   <source>There is not enough memory for this input.</source>
+   <translation>内存不足，无法处理此输入。</translation>
   </message>
   <message>
    <source>There is not enough memory for this. Nothing was lost.</source>
@@ -4015,12 +4043,24 @@
    <translation>{ours:.1f}% 对 {theirs:.1f}%。</translation>
   </message>
   <message>
+   <source>{path} has been changed since Eigenscope wrote it. Move it, or choose another output folder.</source>
+   <translation>{path} 在 Eigenscope 写出之后已被修改。请将其移走，或另选输出文件夹。</translation>
+  </message>
+  <message>
+   <source>{path} has the name of a result, but is not from an earlier run here. Move it, or choose another output folder.</source>
+   <translation>{path} 与某个结果文件同名，但并非此前在这里运行所得。请将其移走，或另选输出文件夹。</translation>
+  </message>
+  <message>
    <source>{path} is an input; choose another output folder.</source>
    <translation>{path} 是输入文件；请另选输出文件夹。</translation>
   </message>
   <message>
    <source>{path} is damaged or not a project: {reason}.</source>
    <translation>{path} 已损坏或不是项目文件：{reason}。</translation>
+  </message>
+  <message>
+   <source>{path} is not a folder that can be written.</source>
+   <translation>{path} 不是可写入的文件夹。</translation>
   </message>
   <message>
    <source>{plane} is empty: a grey face</source>

@@ -10,7 +10,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from eigenscope.arrays import LARGEST, Floats, Indices, Mask, as_positive
+from eigenscope.arrays import Floats, Indices, Mask
 from eigenscope.clouds.shapes.candidates import as_clutter, best_candidate
 from eigenscope.clouds.shapes.normal_aware import KINDS
 from eigenscope.clouds.shapes.primitives import Model, Primitive, assign, bound
@@ -36,7 +36,6 @@ def extract_shapes(
     """
     points = oriented.points
     extents = np.subtract(*np.quantile(points[:2000], [0.9, 0.1], axis=0))
-    as_positive(extents.max() or 1, "xyz", most=LARGEST)
     extent = 2 * float(np.linalg.norm(extents))
     options = replace(options, local=True, min_inliers=math.ceil(support * len(points)))
     brief = replace(options, iterations=_RIVAL_DRAWS, confidence=0.99)
@@ -88,8 +87,9 @@ def extract_shapes(
 
 def _merit(fit: Fit[Model], extent: float, wanted: bool = True) -> tuple[bool, float]:
     """Roughly the log-likelihood that the shape gains over points spread through the `extent`."""
-    closeness = 1 - (fit.rms / fit.threshold) ** 2 + 0.03 * wanted  # which settles a near tie
-    return not fit.weak, fit.inliers.sum() * closeness * math.log1p(extent / fit.threshold)
+    closeness = 1 - min(fit.rms / fit.threshold, 1) ** 2 + 0.03 * wanted  # settles a near tie
+    gain = math.log(extent + fit.threshold) - math.log(fit.threshold)  # a ratio might overflow
+    return not fit.weak, fit.inliers.sum() * closeness * gain
 
 
 def _is_fringe(points: Floats, earlier: Primitive) -> bool:

@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from eigenscope.arrays import Array, Floats, Indices
+from eigenscope.clouds.spatial.magnitude import within_range
 from eigenscope.clouds.spatial.neighbours import map_neighbours, pick_links
 from eigenscope.clouds.spatial.tree import Tree, build_tree, first_copies
 from eigenscope.errors import InputError
@@ -40,6 +41,7 @@ class DistinctPoints:
 
 def distinct_points(points: Floats) -> DistinctPoints:
     """Index `points` (n, 3), less repeats and rows with a NaN."""
+    points = within_range(points)
     rows = np.flatnonzero(~np.isnan(points).any(axis=1)) if np.isnan(points).any() else None
     _require_enough(len(points if rows is None else rows))
     tree = build_tree(points if rows is None else points[rows])

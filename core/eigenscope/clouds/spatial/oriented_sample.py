@@ -6,6 +6,7 @@ import numpy as np
 
 from eigenscope.arrays import Floats
 from eigenscope.clouds.spatial.detail import detail_order
+from eigenscope.clouds.spatial.magnitude import within_range
 from eigenscope.clouds.spatial.normals import fit_planes
 from eigenscope.clouds.spatial.tree import build_tree, first_copies
 from eigenscope.consensus.subsample import usable_rows
@@ -27,7 +28,7 @@ class OrientedSample:
 
 def sample_with_normals(points: Floats, most: int, needed: int = 3) -> OrientedSample:
     """Up to `most` of `points` (n, 3), of which `needed` must be free of NaN."""
-    index = usable_rows(points, needed)
+    index = usable_rows(within_range(points), needed)
     sample = points[index[detail_order(len(index), most)]]
     tree = build_tree(sample)
     distinct = tree.unsort(first_copies(tree) == np.arange(len(sample)))

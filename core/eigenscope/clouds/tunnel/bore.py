@@ -8,6 +8,7 @@ import numpy as np
 from eigenscope.arrays import Array, Floats, Floats32
 from eigenscope.clouds.spatial.detail import detail_order
 from eigenscope.clouds.spatial.grid import cell_labels
+from eigenscope.clouds.spatial.magnitude import within_range
 from eigenscope.clouds.tunnel.centreline import Centreline, smooth_line
 from eigenscope.clouds.tunnel.rings import CENTER, RADIUS, Rings, Slabs, fit_rings, semi_axes
 from eigenscope.clouds.tunnel.seeds import FEWEST, find_seeds
@@ -65,6 +66,7 @@ class Bore:
 def find_bore(points: Floats, seed: int = 0, reverse: bool = False) -> Bore:
     """The tunnel in `points` (n, 3; see `as_rows`), or `NoModelError`."""
     tasks.progress(tr("Looking for a tunnel"))
+    points = within_range(points)
     index = usable_rows(points, 1)
     sample = points[index[detail_order(len(index), SAMPLE_SIZE)]]
     del index

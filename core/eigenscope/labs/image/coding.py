@@ -7,7 +7,7 @@ from eigenscope.labs.image import NETWORKS, ImageParams
 from eigenscope.subspace.training import Training
 from eigenscope.vision.codec import bases, coded_image, packing
 from eigenscope.vision.codec.bases import Basis, BlockStatistics
-from eigenscope.vision.codec.blocks import channels_of, peak_of
+from eigenscope.vision.codec.blocks import channels_of
 from eigenscope.vision.codec.coded_image import CodedImage
 from eigenscope.vision.codec.compression import assess
 from eigenscope.workflow.cache import stage
@@ -49,7 +49,7 @@ def code(image: Array, params: ImageParams) -> Coding:
     else:
         ahead = size if count > _SCORES_AHEAD else _SCORES_AHEAD
         basis = whole_basis(statistics(image, block), params.method)
-    step = params.quantization * peak_of(image) / 255
+    step = packing.step_of(params.quantization, image)
     errors = _errors(statistics(image, block), basis)
     return _keep(_encode(image, basis, ahead), errors, training, count, step)
 

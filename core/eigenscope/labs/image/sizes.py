@@ -1,10 +1,9 @@
 """Quality against real bytes, for PCA, the DCT and JPEG."""
 
-import io
 import math
 
+import cv2
 import numpy as np
-from PIL import Image
 
 from eigenscope.arrays import Array
 from eigenscope.labs.image import METHODS, coding
@@ -13,7 +12,7 @@ from eigenscope.text import tr
 from eigenscope.vision.codec.blocks import peak_of
 from eigenscope.vision.codec.coded_image import encode
 from eigenscope.vision.codec.compression import assess
-from eigenscope.vision.codec.packing import quantise
+from eigenscope.vision.codec.packing import quantise, step_of
 from eigenscope.vision.codec.quality import decibels, mean_square
 from eigenscope.workflow.cache import stage
 from eigenscope.workflow.result import Chart, Series
@@ -39,16 +38,19 @@ def size_chart(image: Array, block: int) -> Chart:
 
 def _coded_curve(image: Array, block: int, method: str) -> list[tuple[int, float]]:
     coded = encode(image, coding.whole_basis(coding.statistics(image, block), method))
-    results = (assess(image, quantise(coded, step * peak_of(image) / 255)) for step in _STEPS)
+    results = (assess(image, quantise(coded, step_of(step, image))) for step in _STEPS)
     return [(result.size or 0, result.psnr) for result in results]
 
 
 def _jpeg(image: Array, quality: int) -> tuple[int, float]:
     tasks.progress("JPEG")
     unit = round(peak_of(image) / 255)  # JPEG holds 8 bits
-    file = io.BytesIO()
     narrow = image if unit == 1 else np.rint(image / np.float32(unit)).astype(np.uint8)
-    Image.fromarray(narrow).save(file, "JPEG", quality=quality, optimize=True)
-    size = file.tell()
-    copy = np.asarray(Image.open(file)).astype(image.dtype) * unit
-    return size, decibels(peak_of(image) ** 2, mean_square(image, copy))
+    if narrow.ndim == 3:
+        narrow = cv2.cvtColor(narrow, cv2.COLOR_RGB2BGR)
+    # Not Pillow, which fails where an optimised file has more bytes than the image has pixels.
+    how = [cv2.IMWRITE_JPEG_QUALITY, quality, cv2.IMWRITE_JPEG_OPTIMIZE, 1]
+    file = cv2.imencode(".jpg", narrow, how)[1]
+    copy = np.asarray(cv2.imdecode(file, cv2.IMREAD_UNCHANGED), image.dtype) * unit
+    copy = copy[..., ::-1] if copy.ndim == 3 else copy
+    return len(file), decibels(peak_of(image) ** 2, mean_square(image, copy))

@@ -72,8 +72,9 @@ class LinesResult(Result):
 
 def digits_needed(bounds: Floats) -> int:
     """Significant digits that place a model well within `bounds`, however far off they lie."""
-    remoteness = (np.abs(bounds).max(axis=0) / np.ptp(bounds, axis=0)).max()
-    return min(15, 4 + max(0, int(math.log10(remoteness))))
+    with np.errstate(divide="ignore"):
+        remoteness = (np.abs(bounds).max(axis=0) / np.ptp(bounds, axis=0)).max()
+    return 4 + int(math.log10(max(remoteness, 1))) if remoteness < 1e11 else 15
 
 
 def equation(model: Model, digits: int) -> str:

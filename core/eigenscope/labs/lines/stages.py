@@ -243,5 +243,5 @@ def _histogram(xy: Floats, fit: Fit[Model]) -> tuple[Floats, Floats]:
     sample = _thinned(xy) if len(xy) > 2 * _QUICK_POINTS else xy
     distances = np.abs(fit.model.distances(sample))
     reach = 3 * fit.threshold if np.isfinite(fit.threshold) else np.nanmax(distances)
-    counts, edges = np.histogram(distances, 36, (0, reach or 1.0))
+    counts, edges = np.histogram(distances, 36, (0, reach if reach > 1e-300 else 1.0))
     return edges, counts * len(xy) / len(sample)

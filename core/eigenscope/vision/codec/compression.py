@@ -18,7 +18,7 @@ from eigenscope.vision.codec.bases import (
 )
 from eigenscope.vision.codec.blocks import as_image, channels_of, peak_of
 from eigenscope.vision.codec.coded_image import CodedImage, encode
-from eigenscope.vision.codec.packing import pack, quantise
+from eigenscope.vision.codec.packing import pack, quantise, step_of
 
 METHODS = ("pca", "dct", "oja", "sanger", "apex")
 BLOCKS = (4, 8, 16)
@@ -73,7 +73,7 @@ def compress_image(
     block = as_count(block, "block")
     as_choice(block, "block", tuple(map(str, BLOCKS)))
     components = check_count(as_count(components, "components"), block**2 * channels_of(pixels))
-    step = as_positive(quantization, "quantization") * peak_of(pixels) / 255 if quantization else 0
+    step = step_of(as_positive(quantization, "quantization"), pixels) if quantization else 0
 
     if method == "pca":
         basis = pca_basis(block_statistics(pixels, block))

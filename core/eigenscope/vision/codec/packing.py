@@ -10,12 +10,19 @@ import numpy as np
 from eigenscope.arrays import Array, Floats
 from eigenscope.runtime import tasks
 from eigenscope.vision.codec.bases import Basis, dct_basis
-from eigenscope.vision.codec.blocks import grid_of, working_type
+from eigenscope.vision.codec.blocks import grid_of, peak_of, working_type
 from eigenscope.vision.codec.coded_image import CodedImage
 
 # height, width, channels (0 if grey), dtype, block, whether the basis is the DCT, axes, step
 _HEADER = struct.Struct("<IIBcB?Hd")
 _MEAN_LEVELS = 8  # to a step
+_FINEST = 2.0**-36  # of white: a step that changes no pixel, and whose counts still fit 64 bits
+
+
+def step_of(quantization: float, image: Array) -> float:
+    """The step in the image's own values, from one on a scale where white is 255. 0 is none."""
+    bounded = min(max(quantization, 255 * _FINEST), 255 / _FINEST)
+    return bounded * peak_of(image) / 255 if quantization else 0.0
 
 
 def quantise(coded: CodedImage, step: float) -> CodedImage:
