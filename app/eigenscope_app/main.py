@@ -5,14 +5,17 @@ import gc
 import io
 import multiprocessing
 import os
+import signal
 import sys
-from collections.abc import Sequence
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from importlib import import_module
 from pathlib import Path
 
 from eigenscope.errors import EigenscopeError, NoModelError
 from eigenscope.workflow.lab import NAMES
-from eigenscope_app.cli import BAD_INPUT, INTERRUPTED, NO_MODEL
+from eigenscope_app.cli import BAD_INPUT, INTERRUPTED, NO_MODEL, TERMINATED
 
 _USAGE = """eigenscope [--lab LAB] [FILE ...]
        eigenscope run LAB [INPUT ...] [--PARAM VALUE ...] [--json] [--out DIR]
@@ -30,7 +33,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         if arguments and arguments[0] in ("run", "batch"):
             command = import_module(f"eigenscope_app.cli.{arguments[0]}")
-            return int(command.main(arguments[1:]))
+            with _tidy_termination():
+                return int(command.main(arguments[1:]))
         return _open_window(arguments)
     except EigenscopeError as error:
         print(f"eigenscope: {error}", file=sys.stderr)
@@ -43,6 +47,19 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except BrokenPipeError:  # the reader, such as `head`, has seen enough
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
+
+
+@contextmanager
+def _tidy_termination() -> Iterator[None]:
+    """SIGTERM unwinds as Ctrl-C does, so that a summary is written and no half files stay."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    before = signal.signal(signal.SIGTERM, lambda *_: sys.exit(TERMINATED))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, before)
 
 
 def _open_window(arguments: Sequence[str]) -> int:

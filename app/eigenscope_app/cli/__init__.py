@@ -1,3 +1,3 @@
 """The commands that need no display."""
 
-BAD_INPUT, NO_MODEL, INTERRUPTED = 2, 3, 130  # exit codes
+BAD_INPUT, NO_MODEL, INTERRUPTED, TERMINATED = 2, 3, 130, 143  # exit codes

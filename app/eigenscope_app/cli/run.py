@@ -11,6 +11,7 @@ from eigenscope.errors import InputError
 from eigenscope.runtime.threads import set_threads
 from eigenscope.workflow import output
 from eigenscope.workflow.lab import NAMES, find, get_lab
+from eigenscope.workflow.output_folder import OutputFolder, identities
 from eigenscope.workflow.result import Export, Report
 from eigenscope.workflow.script import make_setup
 from eigenscope.workflow.setup import ReadOptions, Setup
@@ -34,10 +35,15 @@ def main(arguments: Sequence[str]) -> int:
     options = lab_parser(lab).parse_intermixed_args(arguments[1:])
     set_threads(options.threads)
     setup = _setup(lab.name, saved, options)
+    reporting, folder = options.study or options.sweep, None
+    if options.out:
+        names = output.report_names(lab) if reporting else (*output.result_names(lab), "figure.png")
+        folder = OutputFolder(options.out, names, identities(setup.input.paths))
+        folder.check()
     with_progress(lambda: lab.load(setup.input))
-    if options.study or options.sweep:
-        return _run_report(setup, options)
-    return _run_once(setup, view, options)
+    if reporting:
+        return _run_report(setup, options, folder)
+    return _run_once(setup, view, options, folder)
 
 
 def _setup(lab: str, saved: Setup[Any] | None, options: argparse.Namespace) -> Setup[Any]:
@@ -51,13 +57,18 @@ def _setup(lab: str, saved: Setup[Any] | None, options: argparse.Namespace) -> S
     return setup.with_params(**given_params(options))
 
 
-def _run_once(setup: Setup[Any], view: dict[str, Any], options: argparse.Namespace) -> int:
+def _run_once(
+    setup: Setup[Any],
+    view: dict[str, Any],
+    options: argparse.Namespace,
+    folder: OutputFolder | None,
+) -> int:
     result = with_progress(lambda: get_lab(setup.lab).run(setup))
-    if options.out:
+    if folder:
         from eigenscope_app.headless import picture_exports
 
         exports = output.result_exports(setup, result) + picture_exports(setup, result, view)
-        _write(options.out, exports, setup)
+        _write(folder, exports)
     content = output.result_json(setup, result)
     sys.stdout.write(output.json_text(content) if options.json else output.result_text(result))
     if result.no_model:
@@ -65,7 +76,7 @@ def _run_once(setup: Setup[Any], view: dict[str, Any], options: argparse.Namespa
     return NO_MODEL if result.no_model else 0
 
 
-def _run_report(setup: Setup[Any], options: argparse.Namespace) -> int:
+def _run_report(setup: Setup[Any], options: argparse.Namespace, folder: OutputFolder | None) -> int:
     lab = get_lab(setup.lab)
     if options.study and options.sweep:
         raise InputError("Give --study or --sweep, not both.")
@@ -77,13 +88,12 @@ def _run_report(setup: Setup[Any], options: argparse.Namespace) -> int:
         swept = with_progress(lambda: sweep(setup, sweep_axes(lab, options.sweep), options.seeds))
         report = Report(listings=(swept.listing(),))
     content = output.report_json(setup, report)
-    if options.out:
-        tables = map(output.listing_export, output.report_listings(report))
-        _write(options.out, (*tables, output.json_export("report", content)), setup)
+    if folder:
+        _write(folder, output.report_exports(setup, report))
     sys.stdout.write(output.json_text(content) if options.json else output.report_text(report))
     return 0
 
 
-def _write(folder: Path, exports: Sequence[Export], setup: Setup[Any]) -> None:
-    for path in with_progress(lambda: output.write_folder(folder, exports, setup.input.paths)):
+def _write(folder: OutputFolder, exports: Sequence[Export]) -> None:
+    for path in with_progress(lambda: folder.write(exports)):
         print(f"Wrote {path}", file=sys.stderr)

@@ -2,12 +2,18 @@
 
 from typing import Any, Unpack
 
+from eigenscope.files.kinds import WRITABLE_CLOUD_SUFFIXES
 from eigenscope.text import tr
 from eigenscope.workflow.params import Placement, integer, number
 from eigenscope.workflow.result import Note
 
 RULE_NAMES = {"oja": tr("Oja"), "sanger": tr("Sanger"), "apex": tr("APEX")}
 ONE_NEURON = Note(tr("Oja's rule has one neuron, so it keeps one component."))
+
+
+def cloud_files(*keys: str) -> tuple[str, ...]:
+    """The names that these exports of a cloud may have."""
+    return tuple(key + suffix for key in keys for suffix in WRITABLE_CLOUD_SUFFIXES)
 
 
 def epoch_count(**how: Unpack[Placement]) -> Any:

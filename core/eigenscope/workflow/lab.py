@@ -67,6 +67,7 @@ class Lab:
     params: type[Params]  # whose defaults are right for a user's own file
     reads: Literal["table", "cloud", "image", "faces"]
     samples: tuple[Sample, ...]  # the lab opens on the first
+    writes: tuple[str, ...] = ()  # what `--out` may call its exports and tables, studies' too
     presets: tuple[Preset, ...] = ()
     studies: tuple[Study, ...] = ()
     most_files: int = 1

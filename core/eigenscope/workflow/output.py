@@ -1,15 +1,15 @@
 """Results and reports as JSON, as text and as a folder of files."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 import eigenscope as es
-from eigenscope.errors import InputError
 from eigenscope.files.atomic import atomic_write
 from eigenscope.text import tr
+from eigenscope.workflow.lab import Lab
 from eigenscope.workflow.result import (
     Chart,
     Column,
@@ -80,24 +80,19 @@ def json_export(key: str, content: dict[str, Any]) -> Export:
     return Export(key, tr("All figures"), (".json",), write)
 
 
-def write_folder(folder: Path, exports: Iterable[Export], inputs: Sequence[Path]) -> list[Path]:
-    """Write each export under its key, unless that would replace one of the `inputs`."""
-    planned = {folder / (export.key + export.suffixes[0]): export for export in exports}
-    for path in planned:
-        if path.exists() and any(input.exists() and path.samefile(input) for input in inputs):
-            raise InputError(tr("{path} is an input; choose another output folder.", path=path))
-    make_folder(folder)
-    for path, export in planned.items():
-        export.write(path)
-    return list(planned)
+def result_names(lab: Lab) -> tuple[str, ...]:
+    """Of every file that `result_exports` might give."""
+    return (*lab.writes, "result.json")
 
 
-def make_folder(folder: Path) -> None:
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        message = tr("Cannot make the folder {path}: {reason}.", path=folder, reason=error.strerror)
-        raise InputError(message) from error
+def report_exports(setup: Setup[Any], report: Report) -> tuple[Export, ...]:
+    tables = map(listing_export, report_listings(report))
+    return (*tables, json_export("report", report_json(setup, report)))
+
+
+def report_names(lab: Lab) -> tuple[str, ...]:
+    """Of every file that `report_exports` might give, for a sweep or a study."""
+    return (*lab.writes, "sweep.csv", "chart[0-9]*.csv", "report.json")
 
 
 def _write_listing(listing: Listing, path: Path) -> None:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from eigenscope.text import tr
+from eigenscope.workflow.common_params import cloud_files
 from eigenscope.workflow.inputs.cloud_samples import cloud_samples
 from eigenscope.workflow.lab import Lab, Preset
 from eigenscope.workflow.params import Params, choice, integer, number
@@ -42,6 +43,7 @@ LAB = Lab(
     tr("How a scanned surface bends at each of its points."),
     CurvatureParams,
     reads="cloud",
+    writes=(*cloud_files("cloud"), "surface_types.csv"),
     samples=cloud_samples(),
     presets=(
         Preset("default", tr("Default"), {"method": "auto", "radius": None, "neighbors": None}),

@@ -93,6 +93,7 @@ LAB = Lab(
     tr("Recognise people from a few components of their photos."),
     FacesParams,
     reads="faces",
+    writes=("matches.csv", "methods.csv", "nearest.csv", "claims.csv", "steps.csv"),
     samples=(Sample("orl", tr("ORL faces"), ("faces/orl",)),),
     presets=(
         Preset("published", tr("Wavelet, RIQ and 2DPCA"), OWN_STEPS | {"method": "riq"}),

@@ -58,6 +58,7 @@ LAB = Lab(
     tr("Rebuild a photo from a few components of each block."),
     ImageParams,
     reads="image",
+    writes=("reconstruction.png", "published_table.csv", "rate_distortion.csv"),
     samples=(
         Sample("camera", tr("Camera"), ("images/camera.png",)),
         Sample("astronaut", tr("Astronaut"), ("images/astronaut.png",)),

@@ -139,6 +139,7 @@ LAB = Lab(
     tr("Least squares against RANSAC, on lines and circles."),
     LinesParams,
     reads="table",
+    writes=("points.csv", "methods.csv", "models.csv", "segments.csv"),
     samples=(
         _generated("classic", tr("Classic experiment, 5 outliers"), **_CLASSIC, outliers=5),
         _generated("classic-0", tr("Classic experiment, no outliers"), **_CLASSIC, outliers=0),

@@ -94,6 +94,14 @@ LAB = Lab(
     tr("Match two photos and find the homography between them."),
     MatchParams,
     reads="image",
+    writes=(
+        "matches.csv",
+        "matrix.csv",
+        "homography.txt",
+        "warped.png",
+        "stitched.png",
+        "comparison.csv",
+    ),
     most_files=3,
     samples=(
         Sample(

@@ -72,6 +72,7 @@ LAB = Lab(
     tr("The directions along which a table varies most."),
     PcaParams,
     reads="table",
+    writes=("scores.csv", "loadings.csv", "reconstruction.csv", "components.csv"),
     samples=(
         Sample("cloud", tr("Tilted cloud (synthetic)"), params={"components": 1}),
         Sample("wine", tr("Wine"), ("tables/wine.csv",), {"standardize": True}),

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from eigenscope.text import tr
-from eigenscope.workflow.common_params import draw_count
+from eigenscope.workflow.common_params import cloud_files, draw_count
 from eigenscope.workflow.inputs.cloud_samples import cloud_samples
 from eigenscope.workflow.lab import Lab
 from eigenscope.workflow.params import Params, choice, integer, number, random_seed
@@ -47,5 +47,6 @@ LAB = Lab(
     tr("Planes, cylinders and spheres in a scan."),
     ShapesParams,
     reads="cloud",
+    writes=(*cloud_files("inliers", "remainder"), "shapes.csv"),
     samples=cloud_samples("workbench"),
 )

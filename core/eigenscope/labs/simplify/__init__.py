@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from eigenscope.text import tr
+from eigenscope.workflow.common_params import cloud_files
 from eigenscope.workflow.inputs.cloud_samples import cloud_samples
 from eigenscope.workflow.lab import Lab, Preset, Study
 from eigenscope.workflow.params import Params, choice, flag, integer, number, random_seed
@@ -80,6 +81,7 @@ LAB = Lab(
     tr("Fewer points, the same shape."),
     SimplifyParams,
     reads="cloud",
+    writes=(*cloud_files("simplified", "error"), "methods.csv"),
     samples=cloud_samples("building"),
     presets=(
         Preset(

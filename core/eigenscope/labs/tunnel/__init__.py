@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from eigenscope.text import tr
+from eigenscope.workflow.common_params import cloud_files
 from eigenscope.workflow.inputs.cloud_samples import cloud_samples
 from eigenscope.workflow.lab import Lab
 from eigenscope.workflow.params import Params, flag, number, random_seed
@@ -35,5 +36,12 @@ LAB = Lab(
     tr("Sections, deviations and clearance of a tunnel or a pipe."),
     TunnelParams,
     reads="cloud",
+    writes=(
+        *cloud_files("deviations"),
+        "sections.csv",
+        "bulges.csv",
+        "intrusions.csv",
+        "report.pdf",
+    ),
     samples=cloud_samples(),
 )
