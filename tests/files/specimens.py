@@ -1,6 +1,7 @@
 """Small files of every format, made without Eigenscope's writers, with the points they hold."""
 
 import struct
+import zipfile
 
 import laspy
 import numpy as np
@@ -121,6 +122,40 @@ def write_xlsx(path):
     workbook.save(path)
 
 
+def write_ods(path, cells=None):
+    def cell(value):
+        if not isinstance(value, str):
+            return f'<table:table-cell office:value-type="float" office:value="{value}"/>'
+        if value.startswith("="):
+            return f'<table:table-cell table:formula="of:{value}"/>'
+        text = f"<text:p>{value}</text:p>"
+        return f'<table:table-cell office:value-type="string">{text}</table:table-cell>'
+
+    spaces = (
+        f'xmlns:{n}="urn:oasis:names:tc:opendocument:xmlns:{n}:1.0"'
+        for n in ("office", "table", "text")
+    )
+    body = (
+        f"<table:table-row>{''.join(map(cell, row))}</table:table-row>"
+        for row in cells or POINTS.tolist()
+    )
+    with zipfile.ZipFile(path, "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
+        archive.writestr(
+            "content.xml",
+            f"<office:document-content {' '.join(spaces)}><office:body><office:spreadsheet>"
+            f'<table:table table:name="Sheet">{"".join(body)}</table:table>'
+            "</office:spreadsheet></office:body></office:document-content>",
+        )
+
+
+def write_parquet(path):
+    import pyarrow.parquet
+
+    pyarrow.parquet.write_table(pyarrow.table(dict(zip("xyz", POINTS.T, strict=True))), path)
+
+
 def write_npy(path):
     with path.open("wb") as stream:
         np.save(stream, np.column_stack([POINTS, COLORS]))
@@ -150,6 +185,8 @@ CLOUDS = {
     "mesh.vtp": lambda path: write_vtk(path, binary=True),
     "array.npy": write_npy,
     "sheet.xlsx": write_xlsx,
+    "sheet.ods": write_ods,
+    "columns.parquet": write_parquet,
 }
 IMAGES = {
     f"photo.{suffix}": lambda path: Image.fromarray(COLORS.reshape(4, 6, 3)).save(path)

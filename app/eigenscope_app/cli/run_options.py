@@ -109,6 +109,12 @@ def _add_reading(group: argparse._ArgumentGroup, lab: Lab) -> None:
         group.add_argument("--decimal", metavar="CHAR", help="the decimal mark")
         group.add_argument("--encoding", metavar="NAME", help="such as gbk or cp1252")
         group.add_argument("--sheet", metavar="NAME", help="of a workbook")
+        group.add_argument(
+            "--header",
+            action=argparse.BooleanOptionalAction,
+            help="whether the first row names the columns",
+        )
+        group.add_argument("--skip-rows", type=int, metavar="N", help="lines to ignore at the top")
     if lab.reads == "cloud":
         group.add_argument("--mesh-points", type=int, metavar="N", help="sample a mesh's faces")
 

@@ -10,8 +10,9 @@ from eigenscope.text import tr
 Kind = Literal["table", "cloud", "image", "faces", "project"]
 PathLike = str | os.PathLike[str]
 
-WORKBOOK_SUFFIXES = (".xlsx", ".xlsm")
-TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".dat", ".tab", *WORKBOOK_SUFFIXES)
+WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")
+PARQUET_SUFFIX = ".parquet"
+TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".dat", ".tab", *WORKBOOK_SUFFIXES, PARQUET_SUFFIX)
 CLOUD_SUFFIXES = (
     *(".ply", ".pcd", ".las", ".laz", ".e57", ".xyz", ".xyzn", ".xyzrgb", ".asc", ".pts", ".ptx"),
     *(".obj", ".stl", ".off", ".vtk", ".vtp", ".npy"),

@@ -2,8 +2,9 @@
 
 import json
 import os
+import re
 import stat
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any, TextIO
@@ -15,6 +16,8 @@ from eigenscope.runtime import tasks
 from eigenscope.text import tr
 
 BLOCK_BYTES = 1 << 19
+EXACT = 2**53  # a float holds every whole number below this
+RULED_LINES = 12  # so many lines with the same decimals were printed to a format
 LONG_TEXT_BYTES = 1 << 17  # text that is long enough to be worth loading Arrow for
 
 
@@ -64,6 +67,21 @@ def require_records(found: int, promised: int) -> None:
         raise InputError(message.format(found=max(found, 0), promised=promised))
 
 
+def require_whole_number(lines: Sequence[str], number: int) -> None:
+    """Refuse text that stops inside its last number, where the lines above show its length.
+
+    `lines` are the last of a file with no final line end, and `number` is that of the very last.
+    """
+    if len(lines) < RULED_LINES or not re.search(r"[-\d.]$", lines[-1]):
+        return
+    *above, last = ([len(d) for d in re.findall(r"\.(\d*)", line)] for line in lines[-RULED_LINES:])
+    usual = above[0]
+    ruled = len(usual) > 1 and all(each == usual for each in above)
+    if ruled and re.search(r"\.\d+\s*$", lines[-2]) and usual[:-1] <= last < usual:
+        message = tr("The file is cut short inside its last number, on line {line}.", line=number)
+        raise InputError(message)
+
+
 def bad_line(number: int, text: str) -> InputError:
     message = tr("Line {line} is incomplete or malformed: “{text}”.")
     return InputError(message.format(line=number, text=text.strip()[:60]))
@@ -71,6 +89,10 @@ def bad_line(number: int, text: str) -> InputError:
 
 def wrong_format(name: str) -> InputError:
     return InputError(tr("It does not begin like a {format} file.", format=name))
+
+
+def unknown_format(path: Path) -> InputError:
+    return InputError(tr("“{suffix}” is an unknown format.", suffix=path.suffix or path.name))
 
 
 def cut_header() -> InputError:

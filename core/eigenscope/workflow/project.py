@@ -12,6 +12,7 @@ from typing import Any
 from eigenscope.arrays import as_count
 from eigenscope.errors import InputError
 from eigenscope.files.atomic import atomic_write
+from eigenscope.files.tables.options import TableOptions
 from eigenscope.runtime import tasks
 from eigenscope.text import tr
 from eigenscope.workflow.cache import stage
@@ -129,6 +130,7 @@ def _reading(content: Mapping[str, Any]) -> ReadOptions:
     _require_text(*(reading.columns or ()), *words.values())
     if reading.mesh_points is not None:
         as_count(reading.mesh_points, "mesh_points")
+    TableOptions(**reading.given("header", "skip_rows"))
     return reading
 
 

@@ -23,7 +23,9 @@ class File:
 
     @classmethod
     def at(cls, path: str | os.PathLike[str]) -> "File":
-        absolute = Path(os.path.abspath(Path(path).expanduser()))  # noqa: PTH100 (keeps links)
+        absolute = Path(os.path.abspath(path))  # noqa: PTH100 (keeps links)
+        if not absolute.exists():  # ~x.csv may be a file's own name
+            absolute = Path(os.path.abspath(os.path.expanduser(path)))  # noqa: PTH100, PTH111
         try:
             parts = [part.stat() for part in files_in(absolute)]
         except OSError as error:
@@ -48,6 +50,8 @@ class ReadOptions:
     encoding: str | None = None
     sheet: str | None = None
     mesh_points: int | None = None
+    header: bool | None = None
+    skip_rows: int | None = None
 
     def __post_init__(self) -> None:
         if self.columns is not None:

@@ -543,6 +543,10 @@
    <translation>列</translation>
   </message>
   <message>
+   <source>Columns of x, y, z</source>
+   <translation>x、y、z 所在列</translation>
+  </message>
+  <message>
    <source>Compare</source>
    <translation>对比</translation>
   </message>
@@ -1199,6 +1203,10 @@
    <translation>灰度图像</translation>
   </message>
   <message>
+   <source>Header</source>
+   <translation>表头</translation>
+  </message>
+  <message>
    <source>Heading</source>
    <translation>方位角</translation>
   </message>
@@ -1273,6 +1281,10 @@
   <message>
    <source>Huber</source>
    <translation>Huber</translation>
+  </message>
+  <message>
+   <source>If it is no data, skip the rows above the table.</source>
+   <translation>如果它不是数据，请跳过表格上方的行。</translation>
   </message>
   <message>
    <source>Image</source>
@@ -1351,8 +1363,8 @@
    <translation>它不是已知格式的图像。</translation>
   </message>
   <message>
-   <source>It is not text, or its encoding must be chosen.</source>
-   <translation>它不是文本，或者需要选择编码。</translation>
+   <source>It is of an unknown format, or its encoding must be chosen.</source>
+   <translation>文件格式未知，或需要指定编码。</translation>
   </message>
   <message>
    <source>It was saved by a newer Eigenscope; please update.</source>
@@ -1557,6 +1569,10 @@
   <message>
    <source>Line {line} is longer than the header. If “{text}” is one value, quote it.</source>
    <translation>第 {line} 行比表头长。如果“{text}”是一个值，请给它加上引号。</translation>
+  </message>
+  <message>
+   <source>Line {line}, column {name}: the formula has no stored value. Recalculate the workbook in a spreadsheet program, and save it.</source>
+   <translation>第 {line} 行，{name} 列：公式没有保存计算结果。请在电子表格软件中重新计算并保存。</translation>
   </message>
   <message>
    <source>Line {line}, column {name}: “{text}” has another decimal mark.</source>
@@ -2355,6 +2371,10 @@
    <translation>找到了 90% 的内点</translation>
   </message>
   <message>
+   <source>Read as a table: {cause}</source>
+   <translation>按表格读取时：{cause}</translation>
+  </message>
+  <message>
    <source>Reading the faces</source>
    <translation>正在读取人脸</translation>
   </message>
@@ -2779,6 +2799,10 @@
    <translation>正在确定网格大小</translation>
   </message>
   <message>
+   <source>Skip rows</source>
+   <translation>跳过行数</translation>
+  </message>
+  <message>
    <source>Skipped</source>
    <translation>已跳过</translation>
   </message>
@@ -3099,6 +3123,10 @@
    <translation>文件在压缩的点数据中间被截断。</translation>
   </message>
   <message>
+   <source>The file is cut short inside its last number, on line {line}.</source>
+   <translation>文件在第 {line} 行的最后一个数字中间被截断。</translation>
+  </message>
+  <message>
    <source>The file is cut short: it ends after {found:,} of {promised:,} records.</source>
    <translation>文件被截断：应有 {promised:,} 条记录，只有 {found:,} 条。</translation>
   </message>
@@ -3129,6 +3157,10 @@
   <message>
    <source>The first photo, warped onto the second</source>
    <translation>变换到第二张上的第一张照片</translation>
+  </message>
+  <message>
+   <source>The first row counts up, and is read as data. Set Header if it holds names.</source>
+   <translation>第一行等差递增，已按数据读取。如果它是列名，请设置“表头”。</translation>
   </message>
   <message>
    <source>The first row of numbers is taken as the names of the columns.</source>
@@ -3723,6 +3755,10 @@
    <translation>关于 RIQ 2DPCA 的三个论断在这些人脸上是否成立。</translation>
   </message>
   <message>
+   <source>Which columns are x, y and z? Choose three of: {names}.</source>
+   <translation>哪几列是 x、y、z？请从以下列中选择三列：{names}。</translation>
+  </message>
+  <message>
    <source>Which of a person's images train.</source>
    <translation>每人的哪些图像用于训练。</translation>
   </message>
@@ -3791,6 +3827,10 @@
    <translation>faces 必须来自 read_faces 或 Faces.from_arrays。</translation>
   </message>
   <message>
+   <source>header must be true or false, not “{text}”.</source>
+   <translation>header 必须为 true 或 false，不能是“{text}”。</translation>
+  </message>
+  <message>
    <source>inner</source>
    <translation>内环</translation>
   </message>
@@ -3809,6 +3849,10 @@
   <message>
    <source>limit {limit}</source>
    <translation>界限 {limit}</translation>
+  </message>
+  <message>
+   <source>no</source>
+   <translation>无</translation>
   </message>
   <message>
    <source>no value</source>
@@ -3879,12 +3923,16 @@
    <translation>x 列</translation>
   </message>
   <message>
-   <source>x, y or z is missing from the numeric columns: {names}. Choose the columns.</source>
-   <translation>数值列中缺少 x、y 或 z：{names}。请选择列。</translation>
+   <source>x, y and z are the columns {names}.</source>
+   <translation>x、y、z 取自以下列：{names}。</translation>
   </message>
   <message>
    <source>y column</source>
    <translation>y 列</translation>
+  </message>
+  <message>
+   <source>yes</source>
+   <translation>有</translation>
   </message>
   <message>
    <source>{blur}: only a neighbour of the levels searched</source>
@@ -3957,6 +4005,10 @@
   <message>
    <source>{name} holds nearly all the variance. If the columns' units differ, standardise.</source>
    <translation>{name} 占了几乎全部方差。如果各列单位不同，请标准化。</translation>
+  </message>
+  <message>
+   <source>{name} is converted to {unit}.</source>
+   <translation>{name} 已换算为 {unit}。</translation>
   </message>
   <message>
    <source>{name} is empty.</source>
@@ -4089,6 +4141,10 @@
   <message>
    <source>{width} × {height}, {bits} bits</source>
    <translation>{width} × {height}，{bits} 位</translation>
+  </message>
+  <message>
+   <source>“{suffix}” is an unknown format.</source>
+   <translation>“{suffix}”是未知格式。</translation>
   </message>
  </context>
 </TS>

@@ -33,7 +33,7 @@ def test_each_format_under_a_foreign_upper_case_name(tmp_path, name):
         assert np.array_equal(cloud.points[cloud.faces].reshape(-1, 3), POINTS)
         return
     assert np.array_equal(cloud.points, POINTS)
-    if suffix not in ("csv", "xlsx"):
+    if suffix not in ("csv", "xlsx", "ods", "parquet"):
         assert np.array_equal(cloud.colors, COLORS)
     if suffix in MESHES:
         assert cloud.faces.tolist() == TRIANGLES
@@ -231,8 +231,8 @@ def test_columns_can_be_chosen(tmp_path):
         ("a.csv", "x,y,z\n1,2,3\n4,5,6\n7,8", "Line 4 has 2 values"),
         ("a.csv", "x,y,z,i\n1,2,3,0\n4,5O,6,0\n7,8,9,0\n", "Line 3, column y"),
         ("a.csv", "x,y,z,i\n1,2,low,0\n4,5,high,0\n", "holds text"),
-        ("a.csv", "id,x,y\n1,2,3\n2,5,6\n", "x, y or z is missing"),
-        ("a.csv", "X,Z,R,G,B\n1,2,3,4,5\n2,5,6,7,8\n", "x, y or z is missing"),
+        ("a.csv", "id,x,y\n1,2,3\n2,5,6\n", "Which columns.*id, x, y"),
+        ("a.csv", "X,Z,R,G,B\n1,2,3,4,5\n2,5,6,7,8\n", "Which columns.*X, Z, R"),
         ("a.xyz", "1 2 3\n4 5 6\n7 8e", "Line 3 has 2 values"),
         ("a.ply", "ply\rformat ascii 1.0\r", "CR alone"),
         ("a.xyz", "1 2\n3 4\n", "3 numeric columns"),

@@ -46,7 +46,6 @@ SPELLINGS = {
     "statistics": "n,x,y\na,1234.5,-2\nMax,3,0.25\nc,5,6\nMean:,414,1.4\nSD,710,4\n",
     "subtotals": "n,x,y\na,1234.5,-2\na Total,1234.5,-2\nb,3,.25\nb,5,6\nGrand Total,1242.5,4\n",
     "total on the right": "x,y,n\n1234.5,-2,a\n3,0.25,b\n5,6,c\n1242.5,4.25,Total\n",
-    "bare total": "x,y\n1234.5,-2\n3,0.25\n5,6\n1242.5,\n",
     "padded notes": "n,x,y\na,1234.5,-2\nb,3,0.25\nc,5,6\nRows:,3,\nSource: me,,\n",
     "spaced note": "x y\n1234.5 -2\n3 0.25\n5 6\nMeasured on 3 May\n",
     "dated source": "x,y\n1234.5,-2\n3,0.25\n5,6\nSource: me, 2020\n",

@@ -8,7 +8,7 @@ from typing import Any
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QFormLayout
 
-from eigenscope.files.kinds import TEXT_SUFFIXES, WORKBOOK_SUFFIXES
+from eigenscope.files.kinds import PARQUET_SUFFIX, TEXT_SUFFIXES, WORKBOOK_SUFFIXES
 from eigenscope.text import tr
 from eigenscope.workflow.result import Description, Note
 from eigenscope.workflow.setup import Input, ReadOptions
@@ -17,10 +17,13 @@ from eigenscope_app.shell.workspace import Workspace
 from eigenscope_app.widgets.controls.drop_down import DropDown
 from eigenscope_app.widgets.rows import fact_rows, listing_rows, note_rows, selectable_label
 
+_ANSWERS = {tr("yes"): True, tr("no"): False}
 # Option → its label and suggestions. Anything else can be typed.
 _OPTIONS = {
     "sheet": (tr("Sheet"), ()),
     "columns": (tr("Columns"), ()),
+    "header": (tr("Header"), tuple(_ANSWERS)),
+    "skip_rows": (tr("Skip rows"), ("1", "2", "3")),
     "separator": (tr("Separator"), ("comma", "semicolon", "tab", "space")),
     "decimal": (tr("Decimal mark"), (".", ",")),
     "encoding": (tr("Encoding"), ("utf-8", "utf-16", "cp1252", "gbk", "shift_jis", "cp1251")),
@@ -81,8 +84,7 @@ class DataPanel(Panel):
             with QSignalBlocker(box):
                 box.clear()
                 box.addItems(["", *(description.sheets if name == "sheet" else _OPTIONS[name][1])])
-                value = given.get(name, "")
-                box.setEditText(", ".join(value) if isinstance(value, tuple) else str(value))
+                box.setEditText(_spelt(given.get(name, "")))
                 if line := box.lineEdit():
                     line.setPlaceholderText(description.reading.get(name, ""))
 
@@ -100,7 +102,9 @@ class DataPanel(Panel):
         value: Any = (text if name == "separator" else text.strip()) or None
         if name == "columns" and value:
             value = tuple(part.strip() for part in text.split(","))
-        elif name == "mesh_points" and value:
+        elif name == "header" and value:
+            value = _ANSWERS.get(value.lower())
+        elif name in ("mesh_points", "skip_rows") and value:
             value = _count(text)
         reading: ReadOptions = replace(self._input.reading, **{name: value})
         if reading != self._input.reading:
@@ -110,6 +114,12 @@ class DataPanel(Panel):
 
 
 _NOTHING = Description()
+
+
+def _spelt(value: Any) -> str:
+    if isinstance(value, bool):
+        return next(word for word, answer in _ANSWERS.items() if answer is value)
+    return ", ".join(value) if isinstance(value, tuple) else str(value)
 
 
 def _count(text: str) -> int | None:
@@ -134,8 +144,10 @@ def _unread(input: Input) -> Description:
     suffix = input.paths[0].suffix.lower() if input.paths else ".txt"
     names: tuple[str, ...] = ()
     if suffix in WORKBOOK_SUFFIXES:
-        names = ("sheet", "columns", "decimal")
+        names = ("sheet", "columns", "header", "skip_rows", "decimal")
     elif suffix in TEXT_SUFFIXES:
-        names = ("columns", "separator", "decimal", "encoding")
+        names = ("columns", "header", "skip_rows", "separator", "decimal", "encoding")
+    elif suffix in (PARQUET_SUFFIX, ".npy"):
+        names = ("columns",)
     note = tr("This could not be read. Change an option to try again.")
     return Description(notes=(note,), reading=dict.fromkeys(names, tr("auto")))

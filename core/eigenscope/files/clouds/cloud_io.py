@@ -14,6 +14,7 @@ from eigenscope.files.clouds.formats import meshes, pcd, ply, scans, text_cloud,
 from eigenscope.files.kinds import WRITABLE_CLOUD_SUFFIXES, PathLike, writable_suffix
 from eigenscope.files.reading import reading
 from eigenscope.files.tables.columns import Columns
+from eigenscope.files.tables.options import TableOptions
 from eigenscope.text import tr
 
 
@@ -26,10 +27,12 @@ def read_cloud(
     sample: int | None = None,
     seed: int = 0,
     sheet: str | int | None = None,
+    header: bool | None = None,
+    skip_rows: int = 0,
 ) -> Cloud:
     """Read a scan or a mesh. The points are float64, finite, and in world coordinates.
 
-    `columns` names x, y and z in a table; it, the next three options and `sheet` are those of
+    `columns` names x, y and z in a table; the other options for tables are those of
     `read_table`. A mesh gives its vertices, or `sample` points drawn evenly over its faces.
     """
     path = Path(path)
@@ -39,7 +42,8 @@ def read_cloud(
         elif suffix == ".npy":
             cloud = text_cloud.read_npy(path, columns)
         else:
-            cloud = text_cloud.read(path, columns, separator, decimal, encoding, sheet)
+            options = TableOptions(separator, decimal, encoding, sheet, header, skip_rows)
+            cloud = text_cloud.read(path, columns, options)
         cloud = _drop_missing(cloud)
         if not len(cloud):
             raise InputError(tr("It holds no points."))

@@ -13,12 +13,13 @@ from eigenscope.text import tr
 Columns = str | Sequence[str | int]
 
 LONGITUDE, LATITUDE = "lon|long|lng|longitude|经度", "lat|latitude|纬度"
-_HEIGHT = "z|h|height|el|elev|elevation|alt|altitude|level|rl|höhe|hoehe|高程|高度|标高"
-_AXES = (
+_HEIGHT = "z|h|height|el|elev|elevation|alt|altitude|level|rl|ele|cota|höhe|hoehe|高程|高度|标高"
+_DISTINCT = 0.75  # a grid of two rows or more has at most half of its values distinct
+AXES = (
     ("x", "y", _HEIGHT),
     (
-        "e|east|easting|rechtswert|ost|东|东坐标",
-        "n|north|northing|hochwert|nord|北|北坐标",
+        "e|east|easting|eastings|rechtswert|rechts|ost|este|est|东|东坐标",
+        "n|north|northing|northings|hochwert|hoch|nord|norte|北|北坐标",
         _HEIGHT,
     ),
     (LONGITUDE, LATITUDE, _HEIGHT),
@@ -54,40 +55,36 @@ def find_position(names: Sequence[str], key: str | int) -> int | None:
 
 
 def pick_coordinates(columns: Mapping[str, Floats], count: int) -> list[int]:
-    """The positions among `columns` of x and y, and of z if `count` is 3.
+    """The positions among `columns` of the first `count` axes of a plot, which shows its choice.
 
     Names such as x, E or easting decide. Otherwise the first columns are taken, passing over one
     that only numbers the rows.
     """
     names = list(columns)
+    require_columns(names, count)
+    others = [index for index, name in enumerate(names) if not is_identifier(name)]
+    # A named column that counts up is more likely x, such as a year.
+    if names[0] == "col1" and len(others) > count and counts_up(columns["col1"]):
+        others = others[1:]
+    if len(others) < count:
+        others = list(range(len(names)))[-count:]
+    found = named_axes(names)
+    return (found + [index for index in others if index not in found])[:count]
+
+
+def require_columns(names: Sequence[str], count: int) -> None:
     if len(names) < count:
         message = tr("{count} numeric columns are needed, and it has {found}.")
         raise InputError(message.format(count=count, found=len(names)))
-    others = [index for index, name in enumerate(names) if not is_identifier(name)]
-    # In two dimensions, a named column that counts up is more likely x, such as a year.
-    doubtful = others[:1] == [0] and len(others) > count and (count == 3 or names[0] == "col1")
-    if doubtful and _numbers_rows(list(columns.values()), count):
-        others = others[1:]
-    if count == 3:
-        _require_axes(names, len(others))
-    if len(others) < count:
-        others = list(range(len(names)))[-count:]
-    for patterns in _AXES:
-        found = [index for p in patterns[:count] if (index := find_name(names, p)) is not None]
-        if all(find_name(names, pattern) is not None for pattern in patterns[:2]):
-            rest = [index for index in others if index not in found]
-            rest.sort(key=lambda index: index < found[1])  # z usually follows y
-            return (found + rest)[:count]
-    return others[:count]
 
 
-def _require_axes(names: list[str], measured: int) -> None:
-    """Where a coordinate is missing, an identifier or a colour must not take its place."""
-    found = [[find_name(names, pattern) is not None for pattern in axes] for axes in _AXES]
-    halved = any(z and x != y for x, y, z in found) and not any(x and y for x, y, _ in found)
-    if halved or measured < 3:
-        message = tr("x, y or z is missing from the numeric columns: {names}. Choose the columns.")
-        raise InputError(message.format(names=", ".join(names[:30])))
+def named_axes(names: Sequence[str]) -> list[int]:
+    """The positions of the columns that are called x and y, and z if there is one; or none."""
+    for patterns in AXES:
+        found = [find_name(names, pattern) for pattern in patterns]
+        if None not in found[:2]:
+            return [index for index in found if index is not None]
+    return []
 
 
 def find_name(names: Sequence[str], pattern: str) -> int | None:
@@ -96,14 +93,13 @@ def find_name(names: Sequence[str], pattern: str) -> int | None:
     return next((bare.index(word) for word in pattern.split("|") if word in bare), None)
 
 
-def _numbers_rows(columns: list[Floats], count: int) -> bool:
-    """Whether the first column is whole numbers that never repeat and mostly count up by one."""
-    first = columns[0][:10_000]
-    known = first[np.isfinite(first)]
-    if (known != np.rint(known)).any() or len(np.unique(known)) < len(known):
-        return False
-    if len(known) > 1 and (np.diff(known) == 1).mean() > 0.5:
-        return True
-    # Survey points may be numbered in any order, and some have names.
-    measured = all((np.floor(c[:10_000]) < c[:10_000]).any() for c in columns[1:3])
-    return count == 3 and measured and (len(known) > 4 or len(known) < len(first))
+def are_serial_numbers(column: Floats) -> bool:
+    """Whether a column is whole numbers that hardly ever repeat, as a surveyor's may by a slip."""
+    known = column[np.isfinite(column)]
+    return bool((known == np.rint(known)).all()) and len(np.unique(known)) >= _DISTINCT * len(known)
+
+
+def counts_up(column: Floats) -> bool:
+    """Whether a column is serial numbers that mostly go up by one."""
+    known = column[np.isfinite(column)]
+    return len(known) > 1 and (np.diff(known) == 1).mean() > 0.5 and are_serial_numbers(known)

@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 from pyarrow import csv
 
-from eigenscope.arrays import Floats
+from eigenscope.arrays import Array, Floats
 from eigenscope.files.tables.spelling import MISSING
 from eigenscope.runtime.threads import thread_count
 
@@ -27,6 +27,18 @@ def parse_rows(text: bytes, separator: str, decimal: str, numeric: Sequence[bool
     if block is None and separator == " ":
         block = _read(_single_spaced(text), separator, decimal, numeric)
     return block
+
+
+def text_columns(text: bytes, separator: str, width: int, places: list[int]) -> dict[int, Array]:
+    """Columns, as they are spelt, of rows that `parse_rows` accepted."""
+    names = [str(at) for at in range(width)]
+    table = csv.read_csv(
+        pa.py_buffer(_single_spaced(text) if separator == " " else text),
+        csv.ReadOptions(column_names=names, block_size=len(text) + 1),
+        csv.ParseOptions(delimiter=separator),
+        csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string())),
+    )
+    return {at: np.strings.strip(np.array(table[at].to_pylist(), str)) for at in places}
 
 
 def _read(text: bytes, separator: str, decimal: str, numeric: Sequence[bool]) -> Block | None:

@@ -3,16 +3,17 @@
 import io
 import math
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from itertools import compress
 
 import numpy as np
 
 from eigenscope.arrays import Array, Floats
 from eigenscope.errors import InputError
+from eigenscope.files.reading import EXACT
 from eigenscope.files.tables.layout import (
     Row,
-    Schema,
     is_comment,
     is_comment_row,
     is_identifier,
@@ -21,7 +22,9 @@ from eigenscope.files.tables.layout import (
     misshapen,
     split_rows,
 )
+from eigenscope.files.tables.schema import Schema
 from eigenscope.files.tables.spelling import (
+    UNCALCULATED,
     classify,
     find_decimal,
     has_word,
@@ -50,6 +53,8 @@ class RowCollector:
             index: [] for index, is_number in enumerate(schema.numeric) if not is_number
         }
         self._strays: dict[int, list[tuple[int, int, str]]] = defaultdict(list)  # row, line, text
+        # Rows and digits, in blocks, of the columns whose numbers a float may have rounded.
+        self._digits: dict[int, list[tuple[Array, Array]]] = defaultdict(list)
         self._units: dict[int, str] = {}  # typed beside a column's numbers
         self._wordy: Row | None = None  # a row with no number, which may only be a footer
 
@@ -65,16 +70,34 @@ class RowCollector:
         self.add_rows(rows)
 
     def _add_plain(self, text: str) -> bool:
-        from eigenscope.files.tables.plain_numbers import parse_rows
+        from eigenscope.files.tables.plain_numbers import parse_rows, text_columns
 
         marks = self.separator or "", self.decimal or "."
-        found = parse_rows(text.encode(errors="replace"), *marks, self.schema.numeric)
+        data = text.encode(errors="replace")
+        found = parse_rows(data, *marks, self.schema.numeric)
         if found is None or any(map(is_comment, found[1].get(0, ()))):
             return False
-        for index, column in found[1].items():
-            self._labels[index] += column
-        self._append(found[0])
+        digits = {}
+        if long := self._long_columns(found[0]):
+            digits = text_columns(data, marks[0], len(self.schema.names), long)
+        self.add_block(*found, digits)
         return True
+
+    def add_block(
+        self, values: Floats, labels: Mapping[int, list[str]], digits: Mapping[int, Array]
+    ) -> None:
+        """Take rows that are parsed already. `digits` spells the columns of very long numbers."""
+        for index, column in labels.items():
+            self._labels[index] += column
+        self._append(values, digits)
+
+    def _long_columns(self, values: Floats) -> list[int]:
+        if (
+            not values.size
+            or max(np.fmax.reduce(values, None), -np.fmin.reduce(values, None)) < EXACT
+        ):
+            return []
+        return [self.numeric[at] for at in np.flatnonzero((np.abs(values) >= EXACT).any(axis=0))]
 
     def add_rows(self, rows: list[Row]) -> None:
         if self.decimal is None:
@@ -83,12 +106,13 @@ class RowCollector:
         if width * len(rows) > _MOST_PADDING * (sum(sizes) + 2000):
             raise misshapen(rows[sizes.index(min(sizes))][0], min(sizes), width)
         found: list[list[float | None]] = []
+        kept: list[list[str]] = []
         for line, cells in rows:
             if self.separator == " " and len(cells) > width:
                 cells = self._mend(cells)
             padded = cells + [""] * (width - len(cells))
             values = [parse_number(padded[index], self.decimal or ".") for index in self.numeric]
-            if not self._is_data(line, cells, values):
+            if not self._is_data(self.count + len(found), line, cells, values):
                 self.skipped += 1
                 continue
             for index, value in zip(self.numeric, values, strict=True):
@@ -99,8 +123,11 @@ class RowCollector:
             for index, column in self._labels.items():
                 column.append(padded[index])
             found.append(values)
+            kept.append(padded)
             self.last_line = line
-        self._append(np.array(found, np.float64))
+        block = np.array(found, np.float64)
+        long = self._long_columns(block)
+        self._append(block, {index: np.array([row[index] for row in kept]) for index in long})
 
     def numeric_cells(self, rows: list[Row]) -> Iterable[tuple[int, str]]:
         numeric = self.schema.numeric
@@ -125,11 +152,11 @@ class RowCollector:
             cells = join_words(cells)
         return [*cells[:last], " ".join(cells[last:])] if last in self._labels else cells
 
-    def _is_data(self, line: int, cells: list[str], values: list[float | None]) -> bool:
+    def _is_data(self, row: int, line: int, cells: list[str], values: list[float | None]) -> bool:
         """False for comments, totals, repeated headers and footers. Refuses a misshapen row."""
         width = len(self.schema.names)
         has_number = any(value is not None and not math.isnan(value) for value in values)
-        if self.promised and len(cells) == 1 and cells[0].isdecimal():  # the next scan of a PTS
+        if row == self.promised > 0 and len(cells) == 1 and cells[0].isdecimal():  # PTS's next scan
             self.promised += int(cells[0])
             return False
         if 0 in self._labels:
@@ -162,7 +189,9 @@ class RowCollector:
             raise misshapen(line, len(cells), width)
         return True
 
-    def _append(self, values: Floats) -> None:
+    def _append(self, values: Floats, digits: Mapping[int, Array]) -> None:
+        for index, texts in digits.items():
+            self._digits[index].append((self.count + np.arange(len(values)), texts))
         if self.decimal is None and (np.floor(values) < values).any():
             self.decimal = "."
         self._values += values.tobytes()
@@ -182,17 +211,42 @@ class RowCollector:
         places = np.cumsum(kept) - 1
         for strays in self._strays.values():
             strays[:] = [(places[row], line, text) for row, line, text in strays if kept[row]]
+        for blocks in self._digits.values():
+            blocks[:] = [(places[rows[kept[rows]]], texts[kept[rows]]) for rows, texts in blocks]
+
+    def exact_columns(self) -> dict[str, Array]:
+        """The columns of whole numbers too long for a float: as 64-bit integers, or as text."""
+        columns = {}
+        for index, blocks in self._digits.items():
+            column = self._matrix()[:, self.numeric.index(index)]
+            long = (texts[np.abs(column[rows]) >= EXACT] for rows, texts in blocks)
+            if all(np.strings.isdecimal(np.strings.lstrip(texts, "+-")).all() for texts in long):
+                columns[self.schema.names[index]] = _whole_numbers(self._spelt(index))
+        return columns
+
+    def _spelt(self, index: int) -> list[str]:
+        """A numeric column's cells as text, with every digit and every stray word."""
+        column = self._matrix()[:, self.numeric.index(index)].tolist()
+        cells = ["" if math.isnan(value) else repr(value).removesuffix(".0") for value in column]
+        for rows, texts in self._digits.get(index, ()):
+            for row, text in zip(rows.tolist(), texts.tolist(), strict=True):
+                if abs(column[row]) >= EXACT:
+                    cells[row] = text
+        for row, _, text in self._strays[index]:
+            cells[row] = text
+        return cells
 
     def _matrix(self) -> Floats:
         return np.frombuffer(self._values, np.float64).reshape(self.count, len(self.numeric))
 
     def numeric_columns(self) -> dict[str, Floats]:
-        """The columns that hold any number. Text in them is NaN."""
+        """The columns that hold any number or formula. Text in them is NaN."""
         columns = zip(self.numeric, self._matrix().T, strict=True)
         return {
             self.schema.names[index]: column
             for index, column in columns
             if not (np.isnan(column[:1]).all() and np.isnan(column).all())
+            or any(text == UNCALCULATED for *_, text in self._strays[index])
         }
 
     def finish(self, needed: set[str] | None) -> tuple[Floats, list[str], dict[str, Array]]:
@@ -205,7 +259,9 @@ class RowCollector:
         for place, index in enumerate(self.numeric):
             column, strays = values[:, place], self._strays[index]
             if not strays:
-                if names[index] in filled:
+                if needed is None and index in self._digits and is_identifier(names[index]):
+                    self._labels[index] = self._spelt(index)
+                elif names[index] in filled:
                     kept.append(place)
                 continue
             known = column[~np.isnan(column)]
@@ -214,9 +270,7 @@ class RowCollector:
             vital = not (is_identifier(names[index]) or numbering or wordy)
             if vital if needed is None else names[index] in needed:
                 raise _not_a_number(strays[0][1], names[index], strays[0][2])
-            self._labels[index] = ["" if math.isnan(v) else f"{v:.15g}" for v in column.tolist()]
-            for row, _, text in strays:
-                self._labels[index][row] = text
+            self._labels[index] = self._spelt(index)
         labels = {
             names[index]: _strings(self._labels[index])
             for index in sorted(self._labels)
@@ -228,10 +282,23 @@ class RowCollector:
 
 def _not_a_number(line: int, name: str, text: str) -> InputError:
     place = {"line": line, "name": name, "text": text[:60]}
+    if text == UNCALCULATED:
+        message = tr(
+            "Line {line}, column {name}: the formula has no stored value. "
+            "Recalculate the workbook in a spreadsheet program, and save it."
+        )
+        return InputError(message.format(**place))
     if classify(text) == "n":
         message = tr("Line {line}, column {name}: “{text}” has another decimal mark.")
         return InputError(message.format(**place))
     return InputError(tr("Line {line}, column {name}: “{text}” is not a number.", **place))
+
+
+def _whole_numbers(cells: list[str]) -> Array:
+    for dtype in np.int64, np.uint64:
+        with suppress(ValueError, OverflowError):
+            return np.array(list(map(int, cells)), dtype)
+    return _strings(cells)
 
 
 def _strings(texts: list[str]) -> Array:

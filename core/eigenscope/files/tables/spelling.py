@@ -12,6 +12,7 @@ from eigenscope.text import tr
 MISSING = {"", "-", "--", "---", "?", ".", "..", "...", "na", "n/a", "n.a.", "nan", "-nan", "null"}
 MISSING |= {"none", "<na>", "\\n", "missing", "-nan(ind)", "1.#qnan", "-1.#ind", "1.#ind", "#n/a"}
 MISSING |= {"#div/0!", "#value!", "#num!", "#ref!", "#name?", "#null!", "#nv"}
+UNCALCULATED = "=formula"  # stands for a cell whose formula has no stored value
 _ENOUGH_VOTES = 200
 _SUPERSCRIPT = re.compile("[¹²³⁰-₉]")
 # Those of one letter, but for m, need a space: 3A and 5g are more often names.
@@ -77,6 +78,8 @@ def has_word(cell: str) -> bool:
 
 def resembles_number(cell: str) -> bool:
     """Whether text is a spoilt number, such as 5O, 1.2.3 or <0.1, rather than a word or a date."""
+    if cell == UNCALCULATED:
+        return True
     return bool(re.match(r"[-+.,<>≤≥~(\[ ]*\d", cell)) and not (has_word(cell) or _DATE.match(cell))
 
 
@@ -84,7 +87,7 @@ def classify(cell: str) -> str:
     """One letter: n for a number under either decimal mark, - for a missing one, t for text."""
     value = parse_number(cell, ".")
     if value is None:
-        return "t" if parse_number(cell, ",") is None else "n"
+        return "t" if parse_number(cell, ",") is None and cell != UNCALCULATED else "n"
     return "-" if math.isnan(value) else "n"
 
 

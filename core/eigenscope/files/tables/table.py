@@ -3,52 +3,28 @@
 import csv
 import io
 import math
-from collections import deque
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import chain, islice
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
 import numpy as np
 
 from eigenscope.arrays import Array, Floats
 from eigenscope.errors import InputError
 from eigenscope.files.atomic import atomic_write
-from eigenscope.files.kinds import WORKBOOK_SUFFIXES, PathLike
-from eigenscope.files.reading import (
-    BLOCK_BYTES,
-    LONG_TEXT_BYTES,
-    open_text,
-    reading,
-    report,
-    report_writing,
-    require_memory,
-)
+from eigenscope.files.kinds import PathLike
+from eigenscope.files.reading import reading, report_writing
+from eigenscope.files.tables.collecting import BLOCK_CELLS, collect, collect_text
 from eigenscope.files.tables.columns import Columns, find_columns
 from eigenscope.files.tables.dates import Times
-from eigenscope.files.tables.layout import (
-    SEPARATORS,
-    Layout,
-    Row,
-    find_schema,
-    find_separator,
-    is_bracketed,
-    is_comment,
-    is_identifier,
-    misshapen,
-    split_rows,
-    without_brackets,
-)
+from eigenscope.files.tables.layout import Layout, is_identifier
+from eigenscope.files.tables.options import TableOptions
 from eigenscope.files.tables.rows import RowCollector
-from eigenscope.files.tables.spelling import find_decimal, has_digit, resembles_number
+from eigenscope.files.tables.spelling import resembles_number
 from eigenscope.text import tr
-
-_HEAD_BLOCKS = 8
-_SAMPLE_ROWS = 300
-_SAMPLE_CELLS = 20_000
-_BLOCK_CELLS = 50_000
 
 TableColumns = Mapping[str, Sequence[Any] | Array]
 
@@ -84,16 +60,20 @@ def read_table(
     decimal: str | None = None,
     encoding: str | None = None,
     sheet: str | int | None = None,
+    header: bool | None = None,
+    skip_rows: int = 0,
 ) -> Table:
-    """Read delimited text or a workbook. Options left as None are worked out from the file.
+    """Read text, a workbook or Parquet. Options left as None are worked out from the file.
 
     `columns` keeps only these numeric columns, in this order: names, or positions from 0 among the
     numeric columns. `separator` is one character, or "tab", "space", "comma" or "semicolon".
     `sheet` is a name or a position from 0; by default, the first sheet with numbers.
+    `header` says whether the first row names the columns, once `skip_rows` lines are passed over.
     """
     path = Path(path)
     with reading(path):
-        return _choose(*collect(path, separator, decimal, encoding, sheet), columns)
+        options = TableOptions(separator, decimal, encoding, sheet, header, skip_rows)
+        return _choose(*collect(path, options), columns)
 
 
 def parse_table(
@@ -101,6 +81,8 @@ def parse_table(
     columns: Columns | None = None,
     separator: str | None = None,
     decimal: str | None = None,
+    header: bool | None = None,
+    skip_rows: int = 0,
 ) -> Table:
     """Like `read_table`, for text from the clipboard.
 
@@ -108,128 +90,8 @@ def parse_table(
     [[1.5, 2.0], [3.0, 4.25]]
     """
     stream = io.StringIO(text, newline=None)
-    return _choose(_collect_text(stream, separator, decimal, len(text)), {}, columns)
-
-
-def collect(
-    path: Path,
-    separator: str | None,
-    decimal: str | None,
-    encoding: str | None,
-    sheet: str | int | None,
-) -> tuple[RowCollector, dict[str, Any]]:
-    """A file's rows, and the part of its `Layout` that they do not show."""
-    if path.suffix.lower() in WORKBOOK_SUFFIXES:
-        from eigenscope.files.tables.workbook import read_sheet
-
-        rows, decimal, name, names = read_sheet(path, sheet, _as_decimal(decimal))
-        collector = _start(rows, None, decimal)
-        rows = [row for row in rows if row[0] >= collector.schema.first_line]
-        step = _BLOCK_CELLS // len(collector.schema.names) + 1
-        for start in range(0, len(rows), step):
-            report(start / len(rows))
-            collector.add_rows(rows[start : start + step])
-        collector.drop_totals()
-        return collector, {"sheet": name, "sheets": names}
-    require_memory(path.stat().st_size // 2)
-    with open_text(path, encoding) as stream:
-        collector = _collect_text(stream, separator, decimal, path.stat().st_size)
-        return collector, {"encoding": stream.encoding}
-
-
-def _collect_text(
-    stream: IO[str], separator: str | None, decimal: str | None, size: int
-) -> RowCollector:
-    """`size` is about how many characters there are."""
-    blocks = _blocks(stream)
-    head = _head(blocks)
-    if sum("\0" in line.strip("\0\n") for line in head[:10]) > min(len(head) // 2, 3):
-        raise InputError(tr("It is not text, or its encoding must be chosen."))
-    if is_bracketed(_sample(head)):
-        head, blocks = list(map(without_brackets, head)), map(without_brackets, blocks)
-    sample = _sample(head)
-    separator = _as_separator(separator) or find_separator(sample)
-    collector = _start(split_rows(head, separator), separator, _as_decimal(decimal))
-    line, done, tail = collector.schema.first_line, 0, ""
-    for text in chain(["".join(head[line - 1 :])], blocks):
-        report(min(done / size, 1))
-        collector.add_text(text, line, size > LONG_TEXT_BYTES)
-        line, done, tail = line + text.count("\n"), done + len(text), text
-    if not tail.endswith("\n") and len(last := tail.rsplit("\n", 3)[-3:]) == 3:
-        _refuse_cut_row(list(split_rows(last, separator, line - 2)), collector)
-    collector.drop_totals()
-    return collector
-
-
-def _head(blocks: Iterator[str]) -> list[str]:
-    """The first lines: a block of them, or as many blocks as it takes to reach some numbers."""
-    head: list[str] = []
-    found = 0
-    for text in islice(blocks, _HEAD_BLOCKS):
-        head += (lines := io.StringIO(text).readlines())
-        found += sum(map(has_digit, _sample(lines)))
-        if found > 5:
-            break
-    return head
-
-
-def _sample(lines: list[str]) -> list[str]:
-    """The first lines with digits, after a few of the titles and names above them."""
-    filled = (line for line in lines if line.strip() and not is_comment(line))
-    titles: deque[str] = deque(maxlen=5)
-    for line in filled:
-        titles.append(line)
-        if has_digit(line) or line.startswith(("sep=", '"sep=')):
-            break
-    return [*titles, *islice(filled, _SAMPLE_ROWS)]
-
-
-def _blocks(stream: IO[str]) -> Iterator[str]:
-    """Whole lines, never ending inside a quoted cell."""
-    while text := stream.read(BLOCK_BYTES):
-        text += "".join(islice(stream, 5))  # so that even a very wide table shows a few rows
-        if '"' in text and text.count('"') % 2:
-            for _ in range(100):
-                text += (line := stream.readline())
-                if line.count('"') % 2:
-                    break
-        yield text
-
-
-def _refuse_cut_row(rows: list[Row], collector: RowCollector) -> None:
-    """A last row of numbers that is short and has no line end is the mark of a cut file."""
-    widths = [len(cells) for _, cells in rows]
-    short = len(rows) == 3 and widths[0] == widths[1] > collector.numeric[-1] >= widths[2]
-    if short and collector.last_line == rows[2][0]:
-        raise misshapen(rows[2][0], widths[2], widths[1])
-
-
-def _start(rows: Iterable[Row], separator: str | None, decimal: str | None) -> RowCollector:
-    sample: list[Row] = []
-    count = cells = 0
-    for row in rows:
-        sample.append(row)
-        if not is_comment(row[1][0]) and any(map(has_digit, row[1])):
-            count, cells = count + 1, cells + len(row[1])
-        if count >= _SAMPLE_ROWS or (cells > _SAMPLE_CELLS and count >= 6):
-            break
-    collector = RowCollector(find_schema(sample, separator), separator, decimal)
-    data = [row for row in sample if row[0] >= collector.schema.first_line]
-    collector.decimal = decimal or find_decimal(collector.numeric_cells(data), separator)
-    return collector
-
-
-def _as_separator(separator: str | None) -> str | None:
-    separator = {**SEPARATORS, "\\t": "\t"}.get(str(separator).lower(), separator)
-    if separator is not None and (len(separator) != 1 or separator in '"\r\n'):
-        raise InputError(tr("The separator must be one character, not “{text}”.", text=separator))
-    return separator
-
-
-def _as_decimal(decimal: str | None) -> str | None:
-    if decimal not in (None, ".", ","):
-        raise InputError(tr("The decimal mark must be . or , and not “{text}”.", text=decimal))
-    return decimal
+    options = TableOptions(separator, decimal, header=header, skip_rows=skip_rows)
+    return _choose(collect_text(stream, options, len(text)), {}, columns)
 
 
 def finish(collector: RowCollector, source: dict[str, Any], needed: set[str] | None) -> Table:
@@ -246,11 +108,9 @@ def finish(collector: RowCollector, source: dict[str, Any], needed: set[str] | N
         tuple(names),
         **source,
     )
-    notes = []
+    notes = list(collector.schema.notes)
     if layout.skipped:
         notes.append(tr("Rows of titles, comments or totals skipped: {n}.", n=layout.skipped))
-    if layout.header and all(name.isdecimal() for name in collector.schema.header):
-        notes.append(tr("The first row of numbers is taken as the names of the columns."))
     if "\ufffd" in "".join(chain(names, labels, *(texts[:1000] for texts in labels.values()))):
         notes.append(tr("Some text is unreadable. Choose the file's encoding."))
     for name, texts in islice(labels.items(), 20):
@@ -304,7 +164,7 @@ def _write_rows(writer: Any, columns: TableColumns) -> None:
     counts = {len(values) for values in columns.values()}
     if len(counts) > 1:
         raise InputError(tr("The columns must be of equal length."))
-    count, step = max(counts, default=0), _BLOCK_CELLS // (len(columns) or 1) + 1
+    count, step = max(counts, default=0), BLOCK_CELLS // (len(columns) or 1) + 1
     writer.writerow(_cell(str(name)) for name in columns)
     for start in range(0, count, step):
         report_writing(start / count)

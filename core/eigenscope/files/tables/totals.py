@@ -1,4 +1,4 @@
-"""Telling totals, statistics and closing notes from a table's data."""
+"""Totals, statistics and closing notes: rows whose own words say that they are no data."""
 
 import re
 from collections.abc import Mapping
@@ -20,8 +20,6 @@ _STATISTIC = re.compile(
     re.IGNORECASE,
 )
 _LONGEST_FOOTER = 20  # rows
-_LONG = 1000  # rows
-_CHANCE_TERMS = 10  # a row may equal the sums of fewer numbers by chance
 
 
 def is_total(label: str) -> bool:
@@ -65,7 +63,7 @@ def _labelled_rows(names: list[str], end: int) -> int:
 
 
 def _closes(values: Floats, labels: Mapping[int, list[str]]) -> bool:
-    """Whether the last row is a note, or holds the sums of the rows above it."""
+    """Whether the last row is a note, or is called Total in another column than the first."""
     above, last = values[:-1], values[-1]
     texts = [text for column in labels.values() if (text := column[len(above)])]
     known = np.isfinite(last)
@@ -75,15 +73,10 @@ def _closes(values: Floats, labels: Mapping[int, list[str]]) -> bool:
         return True
     if texts == [name] and np.isnan(last).all():
         return True
-    named = any(map(is_total, texts))
-    # Spares a long table the sums, which would stand out from its other rows.
-    small = len(above) > _LONG and not (np.abs(last) > np.fmax.reduce(np.abs(above[-_LONG:]))).any()
-    if not known.any() or (not named and (texts or small)):
+    if not any(map(is_total, texts)):
         return False
-    with np.errstate(all="ignore"):
+    with np.errstate(
+        all="ignore"
+    ):  # there the word may be a category, so the sums must bear it out
         sums = above.sum(axis=0, where=~np.isnan(above))
-        matches = np.isclose(last, sums, rtol=1e-9, atol=0) & (sums != 0)
-    if named or not matches[known].all():
-        return named and bool(matches.any())
-    terms = np.count_nonzero(above[:, known])
-    return len(above) > 2 and bool(terms >= _CHANCE_TERMS or labels or not known.all())
+        return bool((np.isclose(last, sums, rtol=1e-9, atol=0) & (sums != 0)).any())

@@ -1,21 +1,17 @@
 """The cells of a spreadsheet, through calamine."""
 
-import re
-import zipfile
 from pathlib import Path
 from typing import Any
 
 from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from eigenscope.errors import InputError
-from eigenscope.files.reading import report, require_memory
+from eigenscope.files.reading import report
 from eigenscope.files.tables.columns import find_position
 from eigenscope.files.tables.layout import Row
-from eigenscope.files.tables.spelling import classify, find_decimal
+from eigenscope.files.tables.spelling import UNCALCULATED, classify, find_decimal
+from eigenscope.files.tables.workbook_xml import inspect_workbook
 from eigenscope.text import tr
-
-_MOST_CELLS = 20_000_000
-_FILLED_CELL = re.compile(rb'[<:]c\s[^>]*?\br="([A-Z]+)(\d+)"[^>]*(?<!/)>')
 
 
 def read_sheet(
@@ -23,7 +19,7 @@ def read_sheet(
 ) -> tuple[list[Row], str, str, tuple[str, ...]]:
     """A sheet's rows as text, the decimal mark in them, its name, and the names of all sheets."""
     report(None)
-    _check_size(path)
+    uncalculated = inspect_workbook(path)
     with path.open("rb") as stream:
         workbook = CalamineWorkbook.from_filelike(stream)
     sheets = [s for s in workbook.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
@@ -39,10 +35,10 @@ def read_sheet(
     for name in candidates:
         report(None)
         cells = workbook.get_sheet_by_name(name, load_merged_cells=False)
-        grid = cells.to_python()
+        first, grid = _with_formulas(cells, uncalculated.get(name, []))
         numeric = sum(sum(classify(str(c)) == "n" for c in row[:50]) > 1 for row in grid[:100])
         if numeric > best[0] or not best[3]:
-            best = (numeric, name, (cells.start or (0, 0))[0] + 1, grid)
+            best = (numeric, name, first + 1, grid)
         if numeric > 2:  # more than a cover sheet would hold
             break
     _, name, first, grid = best
@@ -58,25 +54,20 @@ def read_sheet(
     return rows, mark, name, names
 
 
-def _check_size(path: Path) -> None:
-    """calamine allocates the rectangle around all values, and aborts the process if it cannot."""
-    with zipfile.ZipFile(path) as archive:
-        require_memory(4 * sum(member.file_size for member in archive.infolist()))
-        for name in archive.namelist():
-            if "worksheets/" in name and name.endswith(".xml"):
-                report(None)
-                cells = _FILLED_CELL.findall(archive.read(name)) or [(b"A", b"1")]
-                rows = {int(row) for _, row in cells}
-                columns = {_column_number(letters) for letters in {column for column, _ in cells}}
-                area = (max(rows) - min(rows) + 1) * (max(columns) - min(columns) + 1)
-                if area > _MOST_CELLS:
-                    message = tr("A sheet spans {area:,} cells, and the limit is {most:,}.")
-                    raise InputError(message.format(area=area, most=_MOST_CELLS))
-                require_memory(100 * area)
-
-
-def _column_number(letters: bytes) -> int:
-    return sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters)))
+def _with_formulas(cells: Any, formulas: list[tuple[int, int]]) -> tuple[int, list[list[Any]]]:
+    """The first row's position and the cells, with a mark on the `formulas` that have no value."""
+    (top, left), grid = cells.start or (0, 0), cells.to_python()
+    if not formulas:
+        return top, grid
+    rows, columns = zip(*formulas, strict=True)
+    first, start = min(top, *rows), min(left, *columns)
+    width = max(left + cells.width, max(columns) + 1) - start
+    wider = [[""] * width for _ in range(first, max(top + len(grid), max(rows) + 1))]
+    for row, values in enumerate(grid, top - first):
+        wider[row][left - start : left - start + len(values)] = values
+    for row, column in formulas:
+        wider[row - first][column - start] = UNCALCULATED
+    return first, wider
 
 
 def _text(cell: Any, decimal: str) -> str:

@@ -37,6 +37,8 @@ def _describe_cloud(cloud: Cloud) -> Description:
     axes = dict(zip("xyz", cloud.points.T, strict=True))
     facts = [(tr("Points"), f"{len(cloud):,}")]
     facts += [(name, f"{axis.min():.10g} … {axis.max():.10g}") for name, axis in axes.items()]
+    if cloud.layout:
+        facts.append((tr("Columns of x, y, z"), ", ".join(cloud.layout.chosen)))
     if cloud.crs:
         facts.append((tr("Coordinate system"), cloud.crs.partition('"')[2].partition('"')[0]))
     if cloud.fields:
@@ -74,5 +76,9 @@ def _reading(layout: Layout | None) -> dict[str, str]:
         "decimal": layout.decimal,
         "encoding": layout.encoding,
         "sheet": layout.sheet,
+        "header": tr("yes") if layout.header else tr("no"),
+        "skip_rows": "0",
     }
+    if layout.separator is None and layout.sheet is None:  # Parquet leaves nothing else open
+        used = {"columns": used["columns"]}
     return {name: value for name, value in used.items() if value is not None}

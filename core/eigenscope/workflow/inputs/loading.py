@@ -14,7 +14,7 @@ from eigenscope.text import tr
 from eigenscope.workflow.cache import stage
 from eigenscope.workflow.setup import Edit, Input
 
-_TEXT_OPTIONS = ("columns", "separator", "decimal")
+_TEXT_OPTIONS = ("columns", "separator", "decimal", "header", "skip_rows")
 
 _FLAWED = {"ovality": 0.06, "bulge": 0.04, "pipe": True, "strays": 0.02, "origin": synthetic.UTM}
 _TUNNELS: dict[str | None, dict] = {

@@ -1,7 +1,8 @@
 """Which lab a newly opened input suits."""
 
+from eigenscope.files.clouds.axes import position_vectors
 from eigenscope.files.kinds import IMAGE_SUFFIXES, kind_of
-from eigenscope.files.tables.columns import find_name
+from eigenscope.files.tables.columns import find_name, named_axes
 from eigenscope.files.tables.table import Table
 from eigenscope.workflow.cache import serving
 from eigenscope.workflow.inputs.loading import load_table
@@ -37,7 +38,7 @@ def suitable_lab(input: Input, current: str) -> str:
 
 def _holds_positions(table: Table) -> bool:
     nameless = table.layout is not None and not table.layout.header
-    named = _has(table, "x|e|easting", "y|n|northing", "z|h|height|elevation")
+    named = len(named_axes(table.names)) == 3 or bool(position_vectors(table.names))
     return named or (nameless and 3 <= len(table.names) <= 10)
 
 

@@ -1,73 +1,101 @@
 """Clouds from tables: XYZ, ASC, PTS, CSV, workbooks and NumPy arrays."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
-from eigenscope.arrays import Array
+from eigenscope.arrays import Array, Floats
 from eigenscope.errors import InputError
 from eigenscope.files.clouds import degrees
+from eigenscope.files.clouds.axes import are_unit_vectors, find_axes
 from eigenscope.files.clouds.cloud import COLOR_NAMES, NORMAL_NAMES, Cloud
 from eigenscope.files.clouds.records import make_cloud, narrow
 from eigenscope.files.reading import require_memory, require_records, unique_names
-from eigenscope.files.tables.columns import (
-    LATITUDE,
-    LONGITUDE,
-    Columns,
-    find_columns,
-    find_name,
-    pick_coordinates,
-)
-from eigenscope.files.tables.table import collect, finish, write_table
+from eigenscope.files.tables.collecting import collect
+from eigenscope.files.tables.columns import LATITUDE, LONGITUDE, Columns, find_columns, find_name
+from eigenscope.files.tables.options import TableOptions
+from eigenscope.files.tables.table import finish, write_table
 from eigenscope.text import tr
 
+_POINTS_FIRST = (".xyz", ".xyzn", ".xyzrgb", ".pts", ".asc")
+_METRES = {"m": 1.0, "km": 1e3, "cm": 1e-2, "mm": 1e-3, "ft": 0.3048, "feet": 0.3048}
+_UNIT = re.compile(rf"[ _/(\[]({'|'.join(_METRES)})[)\]]?$")
 
-def read(
-    path: Path,
-    columns: Columns | None,
-    separator: str | None,
-    decimal: str | None,
-    encoding: str | None,
-    sheet: str | int | None,
-) -> Cloud:
-    collector, source = collect(path, separator, decimal, encoding, sheet)
-    axes = _axes(collector.numeric_columns(), columns)
+
+def read(path: Path, columns: Columns | None, options: TableOptions) -> Cloud:
+    suffix = path.suffix.lower()
+    collector, source = collect(path, options)
+    texts = [
+        n
+        for n, numeric in zip(collector.schema.names, collector.schema.numeric, strict=True)
+        if not numeric
+    ]
+    if columns is None and any(find_name(texts, axis) is not None for axis in "xyz"):
+        raise InputError(tr("A column called x, y or z holds text. Choose the columns."))
+    axes = _axes(collector.numeric_columns(), columns, suffix in _POINTS_FIRST)
     table = finish(collector, source, set(axes))
     assert table.layout is not None
-    if columns is None and any(find_name(list(table.labels), axis) is not None for axis in "xyz"):
-        raise InputError(tr("A column called x, y or z holds text. Choose the columns."))
-    if path.suffix.lower() in (".pts", ".xyz", ".asc"):
+    if suffix in (".pts", ".xyz", ".asc"):
         require_records(len(table.values), collector.promised)
     places = [table.names.index(axis) for axis in axes]
-    fields = {n: v for n, v in table.by_name().items() if n not in axes}
+    geographic = (find_name(axes, LONGITUDE), find_name(axes, LATITUDE)) == (0, 1)
+    used = axes[2:] if geographic else axes  # degrees stay among the fields, for the exports
+    fields = {
+        n: v for n, v in (table.by_name() | collector.exact_columns()).items() if n not in used
+    }
     if not table.layout.header:
-        fields = name_columns(fields, path.suffix.lower())
+        fields = name_columns(fields, suffix)
     whole = places == [0, 1, 2] and not fields
-    cloud = make_cloud(
-        table.values if whole else table.values.take(places, axis=1),
-        {**fields, **table.labels},
-        notes=table.notes,
-        layout=replace(table.layout, chosen=tuple(axes)),
-    )
-    if (find_name(axes, LONGITUDE), find_name(axes, LATITUDE)) == (0, 1):
-        return degrees.project(cloud, "EPSG:4326")
-    return cloud
+    points = table.values if whole else table.values.take(places, axis=1)
+    notes = *table.notes, *_taken(axes, table.names), *_unify_units(points, axes, geographic)
+    layout = replace(table.layout, chosen=tuple(axes))
+    cloud = make_cloud(points, {**fields, **table.labels}, notes=notes, layout=layout)
+    return degrees.project(cloud, "EPSG:4326") if geographic else cloud
 
 
-def _axes(available: Mapping[str, Array], columns: Columns | None) -> list[str]:
+def _axes(available: Mapping[str, Array], columns: Columns | None, leading: bool) -> list[str]:
+    if columns is None:
+        return find_axes(available, leading)
     names = list(available)
-    places = pick_coordinates(available, 3) if columns is None else find_columns(names, columns)
+    places = find_columns(names, columns)
     if len(places) != 3:
         raise InputError(tr("Choose three columns: x, y and z."))
     return [names[place] for place in places]
 
 
+def _taken(axes: list[str], names: list[str]) -> tuple[str, ...]:
+    """A note, unless the columns are called x, y and z or there are only three with no names."""
+    if [axis.lower() for axis in axes] == ["x", "y", "z"] or axes == names == [
+        "col1",
+        "col2",
+        "col3",
+    ]:
+        return ()
+    return (tr("x, y and z are the columns {names}.", names=", ".join(axes)),)
+
+
+def _unify_units(points: Floats, axes: list[str], geographic: bool) -> list[str]:
+    """Bring columns whose names give other units of length, such as z (ft), to that of x."""
+    units = [found[1] if (found := _UNIT.search(axis.lower())) else None for axis in axes]
+    wanted, notes = "m" if geographic else units[0], []
+    for column, name, unit in zip(points.T, axes, units, strict=True):
+        if wanted and unit and _METRES[unit] != _METRES[wanted]:
+            column *= _METRES[unit] / _METRES[wanted]
+            notes.append(tr("{name} is converted to {unit}.", name=name, unit=wanted))
+    return notes
+
+
 def name_columns(fields: dict[str, Array], suffix: str) -> dict[str, Array]:
     """Recognise normals by their length and colours by their range in columns with no names."""
     names, columns = list(fields), list(fields.values())
-    if not columns or not len(columns[0]) or len(columns) > 16:
+    if (
+        not columns
+        or len(columns) > 16
+        or not all(len(c) and c.dtype.kind in "iuf" for c in columns)
+    ):
         return fields
     sample = np.column_stack([column[:: len(column) // 1000 + 1] for column in columns])
     free = [True] * len(columns)
@@ -79,7 +107,7 @@ def name_columns(fields: dict[str, Array], suffix: str) -> dict[str, Array]:
         for start in reversed(range(len(columns) - 2)):
             part = sample[:, start : start + 3]
             if triple == NORMAL_NAMES[0]:
-                fits = (np.abs(np.linalg.norm(part.clip(-2, 2), axis=1) - 1) < 0.01).mean() > 0.9
+                fits = are_unit_vectors(part)
             else:
                 levels = narrow(part, np.uint8).dtype == np.uint8 and (part.max() > 1 or leica)
                 fits = levels or suffix == ".xyzrgb"
@@ -111,11 +139,12 @@ def read_npy(path: Path, columns: Columns | None) -> Cloud:
         message = tr("An array of shape {shape} is not a list of points.")
         raise InputError(message.format(shape=array.shape))
     numeric = {name: values for name, values in available.items() if values.dtype.kind in "iuf"}
-    axes = _axes(numeric, columns if array.dtype.names or columns else range(3))
+    axes = _axes(numeric, columns, leading=True)
     with np.errstate(invalid="ignore"):
         points = np.stack([available[axis] for axis in axes], axis=1, dtype=np.float64)
     fields = {name: values for name, values in available.items() if name not in axes}
-    return make_cloud(points, fields if array.dtype.names else name_columns(fields, ".npy"))
+    fields = fields if array.dtype.names else name_columns(fields, ".npy")
+    return make_cloud(points, fields, notes=_taken(axes, list(numeric)))
 
 
 def write_csv(path: Path, cloud: Cloud) -> None:
