@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 import eigenscope as es
 from eigenscope.workflow.document import Document
 from eigenscope.workflow.lab import get_lab
-from eigenscope.workflow.project import Project, read_project, save_project
+from eigenscope.workflow.project import Project, has_digest, read_project, save_project
 from eigenscope.workflow.setup import Edit, File, Input, ReadOptions
 
 VERSION_1 = Path(__file__).parents[1] / "fixtures" / "version1.eigenscope"
@@ -39,10 +39,9 @@ def test_a_project_moves_with_its_folder_and_names_no_absolute_path(saved, tmp_p
 def test_a_moved_input_is_reported_and_can_be_relocated(saved, tmp_path):
     path, table = saved
     found = table.rename(tmp_path / "renamed.csv")
-    assert read_project(path).missing == (table,)
-    project = read_project(path, {table: found})
-    assert project.document.setup.input.paths == (found,)
-    assert not project.missing and not project.changed
+    project = read_project(path)
+    assert list(project.missing) == [table] and has_digest(File.at(found), project.missing[table])
+    assert project.document.with_files({table: File.at(found)}).setup.input.paths == (found,)
 
 
 def test_a_changed_input_is_noticed_but_a_mere_copy_is_not(saved):

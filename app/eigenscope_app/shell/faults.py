@@ -29,7 +29,7 @@ def report_exceptions(banner: Banner) -> None:
 
 def show_error(banner: Banner, error: BaseException) -> None:
     if isinstance(error, EigenscopeError | MemoryError):
-        banner.say_failure(explain(error))
+        banner.say(explain(error), failure=True)
         return
     log.error("Unexpected exception", exc_info=error)
     details = "".join(traceback.format_exception(error))

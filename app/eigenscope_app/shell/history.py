@@ -1,5 +1,6 @@
 """Undo and redo: the documents before and after each step."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from eigenscope.workflow.document import Document
@@ -48,6 +49,10 @@ class History:
         self._undone.clear()
         if len(self._done) > _MOST_STEPS:
             self._first = self._done.pop(0).work
+
+    def amend(self, change: Callable[[Document], Document]) -> None:
+        for step in *self._done, *self._undone:
+            step.before, step.after = change(step.before), change(step.after)
 
     def undo(self) -> Document:
         self._undone.append(self._done.pop())

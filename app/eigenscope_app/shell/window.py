@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QApplication, QMainWindow, QWidget
 from eigenscope.text import tr
 from eigenscope.workflow.lab import NAMES
 from eigenscope.workflow.setup import Input
+from eigenscope_app.shell.actions.animation import Recorder
 from eigenscope_app.shell.actions.exporting import Exporting
 from eigenscope_app.shell.actions.menus import Menus
 from eigenscope_app.shell.actions.opening import Opening
@@ -21,11 +22,13 @@ from eigenscope_app.shell.docks.arrangement import Docks
 from eigenscope_app.shell.docks.data import readable_otherwise
 from eigenscope_app.shell.faults import show_error
 from eigenscope_app.shell.header import Header
+from eigenscope_app.shell.input_watch import InputWatch
 from eigenscope_app.shell.picture import Picture
 from eigenscope_app.shell.rail import Rail
 from eigenscope_app.shell.status import StatusBar
 from eigenscope_app.shell.workspace import Workspace
 from eigenscope_app.widgets.boxes import vbox
+from eigenscope_app.widgets.controls.number_box import enter_typed
 from eigenscope_resources import ICONS
 
 _LARGEST_FIRST_SIZE = QSize(1760, 1040)
@@ -37,21 +40,22 @@ class MainWindow(QMainWindow):
         super().__init__()
         # A worker gives the GIL back to the UI thread within this, instead of Python's 5 ms.
         sys.setswitchinterval(0.0005)
-        self._closing = self._keep_recovery = self._shut = False
+        self._waiting_to_close = self._closing = self._keep_recovery = self._shut = False
         self.appearance = Appearance(self)
         workspace = self.workspace = Workspace(lab or NAMES[0], self)
         self.banner, self.picture, self.status = Banner(), Picture(workspace), StatusBar(workspace)
         self.docks = Docks(self, workspace, self.picture)
-        self.projects = Projects(self, workspace, self.picture, self.banner)
+        self._watch = InputWatch(self, workspace, self.banner)
+        self.projects = Projects(self, workspace, self.picture, self.banner, self._watch)
         self.opening = Opening(self, workspace, self.picture, self.projects, self.docks.lesson)
         self.rail = Rail(workspace, self.docks.all[self.docks.lesson].toggleViewAction())
         exporting = Exporting(workspace, self.picture, self.docks, self.tell_success)
         parts = self.picture, self.docks, self.rail, self.banner, self.appearance
         self.menus = Menus(self, workspace, *parts, self.opening, self.projects, exporting)
         self._lay_out()
-        workspace.workers.failed.connect(lambda error: show_error(self.banner, error))
+        workspace.workers.failed.connect(self._show_failure)
         self.projects.saved.connect(lambda path: self.tell_success(tr("Saved {path}", path=path)))
-        workspace.opened.connect(self.banner.hide)
+        workspace.opened.connect(self.banner.clear_notice)
         workspace.refused.connect(self._offer_other_readings)
         self.appearance.changed.connect(self._follow_theme)
 
@@ -72,6 +76,7 @@ class MainWindow(QMainWindow):
 
     def abandon(self) -> None:
         """Close without asking, as on a signal; unsaved work is offered at the next start."""
+        enter_typed(self)
         self._closing = self._keep_recovery = True
         self.close()
         QApplication.exit()
@@ -79,13 +84,15 @@ class MainWindow(QMainWindow):
     def shut_down(self) -> None:
         if not self._shut:
             self._shut = True
+            self._watch.close()
             self.workspace.workers.close()
             self.projects.close(self._keep_recovery or not self._closing)
             self.picture.close_views()
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if not self._closing:
-            self.projects.after_asking(self._close_when_written)
+        if not (self._closing or self._waiting_to_close):
+            self._waiting_to_close = True
+            self._close_when_written()
         event.setAccepted(self._closing)
         if self._closing:
             QSettings().setValue("geometry", self.saveGeometry())
@@ -146,10 +153,22 @@ class MainWindow(QMainWindow):
         for panel in self.docks.all:
             panel.apply_theme()
 
+    def _show_failure(self, error: Exception) -> None:
+        self._waiting_to_close = False  # or nobody would learn that a file was not written
+        show_error(self.banner, error)
+
     def _close_when_written(self) -> None:
-        if any(map(self.workspace.workers.busy, _WRITING)):
+        """Unsaved work is asked about last, since the window can be used while it waits."""
+        if not self._waiting_to_close:
+            return
+        recording = any(recorder.recording for recorder in self.findChildren(Recorder))
+        if recording or any(map(self.workspace.workers.busy, _WRITING)):
             self.status.tell(tr("Closing once the files are written…"))
             QTimer.singleShot(50, self, self._close_when_written)
         else:
-            self._closing = True
-            QTimer.singleShot(0, self, self.close)
+            self._waiting_to_close = False
+            self.projects.after_asking(self._close_now)
+
+    def _close_now(self) -> None:
+        self._closing = True
+        QTimer.singleShot(0, self, self.close)

@@ -19,6 +19,7 @@ from eigenscope.workflow.setup import Edit, Input, Setup
 from eigenscope_app.shell.history import History
 from eigenscope_app.shell.jobs.job_queue import Job
 from eigenscope_app.shell.jobs.workers import LIVE, Workers
+from eigenscope_app.widgets.controls.number_box import enter_typed
 
 T = TypeVar("T")
 
@@ -43,6 +44,7 @@ class Workspace(QObject):
 
     def __init__(self, lab: str, parent: QObject) -> None:
         super().__init__(parent)
+        self._window = parent
         self.document = Document(lab)
         self.history = History()
         self.outcome: Outcome | None = None
@@ -79,6 +81,16 @@ class Workspace(QObject):
             self._drag_recorded = self._dragging
             self._show(document)
 
+    def amend(self, change: Callable[[Document], Document]) -> None:
+        """Change every step alike, for what undo cannot take back, such as a file's contents."""
+        self.history.amend(change)
+        self._show(change(self.document))
+
+    def after_typing(self, then: Callable[[], object], computed: bool = False) -> None:
+        """Take up what has been typed but not entered, which a shortcut or a menu would pass by."""
+        entered = enter_typed(self._window)
+        self.workers.after(("load", LIVE)[: 1 + computed] if entered else (), then)
+
     def reset(self, document: Document) -> None:
         self.workers.cancel("load")
         self.history = History()
@@ -93,6 +105,7 @@ class Workspace(QObject):
             self._show(self.history.redo())
 
     def turn_to(self, lab: str) -> None:
+        enter_typed(self._window)
         self.end_drag()
         self._show(self.document.in_lab(lab))
 

@@ -3,12 +3,13 @@
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
+from pathlib import Path
 from typing import Any
 
 from eigenscope.workflow.lab import NAMES, get_lab
 from eigenscope.workflow.params import Params, specs
 from eigenscope.workflow.result import Metric
-from eigenscope.workflow.setup import Input, Setup
+from eigenscope.workflow.setup import File, Input, Setup
 
 
 @dataclass(frozen=True)
@@ -72,6 +73,17 @@ class Document:
         """Open new data in `lab`, dropping the settings that belonged to the old data."""
         return self.with_setup(Setup(lab, input, self._carried_over(lab, input)))
 
+    def with_files(self, files: Mapping[Path, File], pins: bool = False) -> "Document":
+        """The same settings and edits, on `files` in place of those at the old paths."""
+
+        def moved(pin: Pin) -> Pin:
+            return replace(pin, setup=replace(pin.setup, input=with_files(pin.setup.input, files)))
+
+        inputs = {family: with_files(input, files) for family, input in self.inputs.items()}
+        return replace(
+            self, inputs=inputs, pins=tuple(map(moved, self.pins)) if pins else self.pins
+        )
+
     def _carried_over(self, name: str, input: Input) -> Params:
         old = self.setup_of(name)
         tied = _set_by_sample(name, old.input.sample)
@@ -79,6 +91,10 @@ class Document:
         reset = {spec.name: spec.default for spec in declared if spec.auto or spec.name in tied}
         params: Params = old.params.changed({**reset, **_set_by_sample(name, input.sample)})
         return params
+
+
+def with_files(input: Input, files: Mapping[Path, File]) -> Input:
+    return replace(input, files=tuple(files.get(file.path, file) for file in input.files))
 
 
 @cache

@@ -5,12 +5,12 @@ import hashlib
 import json
 import os
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from eigenscope.arrays import as_count
-from eigenscope.errors import InputError
+from eigenscope.errors import EigenscopeError, InputError
 from eigenscope.files.atomic import atomic_write
 from eigenscope.files.tables.options import TableOptions
 from eigenscope.runtime import tasks
@@ -30,11 +30,18 @@ _MOST_BYTES = 256 * 2**20
 class Project:
     document: Document
     views: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)  # by lab
-    missing: tuple[Path, ...] = ()  # inputs that are not where they were
+    # Inputs that are not where they were, with the digests of their contents.
+    missing: Mapping[Path, str | None] = field(default_factory=dict)
     changed: tuple[Path, ...] = ()  # inputs whose contents are not what they were
+    edition: str | None = None  # the digest of the file that it was read from
 
 
-def save_project(path: Path, project: Project) -> None:
+class ChangedElsewhere(EigenscopeError):
+    """Saving would discard what another window or program has saved."""
+
+
+def save_project(path: Path, project: Project, over: str | None = None) -> str:
+    """Returns the edition written. Given `over`, it replaces no edition but that."""
     document = project.document
     folder = path.resolve().parent
     # Defaults may change between releases, so the lab on screen is written out in full.
@@ -48,22 +55,26 @@ def save_project(path: Path, project: Project) -> None:
         "pins": [_pin_json(pin, folder) for pin in document.pins],
         "views": project.views,
     }
-    text = json.dumps(plain(content), indent=1, allow_nan=False)
+    text = (json.dumps(plain(content), indent=1, allow_nan=False) + "\n").encode()
     with atomic_write(path) as temporary:
-        temporary.write_text(text + "\n", encoding="utf-8")
+        temporary.write_bytes(text)
+        if over is not None and path.exists() and _edition(path.read_bytes()) != over:
+            message = tr("{name} has been saved by another window or program in the meantime.")
+            raise ChangedElsewhere(message.format(name=path.name))
+    return _edition(text)
 
 
-def read_project(path: Path, moved: Mapping[Path, Path] | None = None) -> Project:
-    """`moved` says where inputs that were reported `missing` are now."""
+def read_project(path: Path) -> Project:
     try:
         if File.at(path).size > _MOST_BYTES:
             raise ValueError(tr("it is larger than 256 MB"))
-        content = json.loads(path.read_bytes())
+        text = path.read_bytes()
+        content = json.loads(text)
         if not isinstance(content, dict) or content.get("format") != "eigenscope":
             raise ValueError(tr("its format is not “eigenscope”"))
         if as_count(content["version"], "version") > VERSION:
             raise InputError(tr("It was saved by a newer Eigenscope; please update."))
-        return _Reader(path.resolve().parent, moved or {}).project(content)
+        return replace(_Reader(path.resolve().parent).project(content), edition=_edition(text))
     except InputError as error:
         message = tr("Cannot open the project {path}. {reason}", path=path.name, reason=error)
         raise InputError(message) from error
@@ -71,6 +82,15 @@ def read_project(path: Path, moved: Mapping[Path, Path] | None = None) -> Projec
         reason = tr("{key} is missing", key=error) if isinstance(error, KeyError) else error
         message = tr("{path} is damaged or not a project: {reason}.", path=path.name, reason=reason)
         raise InputError(message) from error
+
+
+def has_digest(file: File, digest: str | None) -> bool:
+    """Whether an input's contents are those that a project recorded."""
+    return _digest(file) == digest
+
+
+def _edition(text: bytes) -> str:
+    return hashlib.sha256(text).hexdigest()
 
 
 def _input_json(input: Input, folder: Path) -> dict[str, Any]:
@@ -143,8 +163,7 @@ def _require_text(*values: object) -> None:
 @dataclass
 class _Reader:
     folder: Path
-    moved: Mapping[Path, Path]
-    missing: dict[Path, None] = field(default_factory=dict)
+    missing: dict[Path, str | None] = field(default_factory=dict)
     changed: dict[Path, None] = field(default_factory=dict)
 
     def project(self, content: Mapping[str, Any]) -> Project:
@@ -157,7 +176,7 @@ class _Reader:
             tuple(self.pin(pin) for pin in content.get("pins", ())),
         )
         views = {lab: dict(state) for lab, state in content.get("views", {}).items()}
-        return Project(document, views, tuple(self.missing), tuple(self.changed))
+        return Project(document, views, self.missing, tuple(self.changed))
 
     def pin(self, content: Mapping[str, Any]) -> Pin:
         lab = get_lab(content["lab"])
@@ -183,11 +202,11 @@ class _Reader:
     def file(self, content: Mapping[str, Any]) -> File:
         recorded = Path(os.path.normpath(self.folder / content["path"]))
         # Handed out with its project, an input usually ends up beside it.
-        for path in self.moved.get(recorded, recorded), self.folder / recorded.name:
+        for path in recorded, self.folder / recorded.name:
             if path.exists():
                 file = File.at(path)
-                if _digest(file) != content["sha256"]:
+                if not has_digest(file, content["sha256"]):
                     self.changed[file.path] = None
                 return file
-        self.missing[recorded] = None
+        self.missing[recorded] = content["sha256"]
         return File(recorded, 0, 0)

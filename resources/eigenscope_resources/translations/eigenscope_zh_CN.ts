@@ -395,6 +395,14 @@
    <translation>变化</translation>
   </message>
   <message>
+   <source>Changed on disk, and read again: {names}.</source>
+   <translation>文件已在磁盘上更改，已重新读取：{names}。</translation>
+  </message>
+  <message>
+   <source>Changed on disk: {names}. The old contents are still shown. {reason}</source>
+   <translation>文件已在磁盘上更改：{names}。当前仍显示旧内容。{reason}</translation>
+  </message>
+  <message>
    <source>Changed since the project was saved: {names}.</source>
    <translation>项目保存之后已改动：{names}。</translation>
   </message>
@@ -2463,6 +2471,14 @@
    <translation>用许多种子重复搜索，并把成功率与公式对比。</translation>
   </message>
   <message>
+   <source>Replace</source>
+   <translation>替换</translation>
+  </message>
+  <message>
+   <source>Replacing it would discard those changes.</source>
+   <translation>替换它会丢弃那些更改。</translation>
+  </message>
+  <message>
    <source>Report</source>
    <translation>报告</translation>
   </message>
@@ -2985,6 +3001,10 @@
   <message>
    <source>Textbook RANSAC counts inliers and refits once. RANSAC also rewards closeness and refits as it goes. The others use every point.</source>
    <translation>教科书 RANSAC 统计内点数并重新拟合一次。RANSAC 还奖励贴近程度，并边搜索边重新拟合。其他方法使用所有点。</translation>
+  </message>
+  <message>
+   <source>The GIF was not written: the picture changed while it was recorded.</source>
+   <translation>未写出 GIF：录制期间画面发生了变化。</translation>
   </message>
   <message>
    <source>The best consensus is no better than chance would give in scattered points.</source>
@@ -3997,6 +4017,10 @@
   <message>
    <source>{method} (diverged)</source>
    <translation>{method}（已发散）</translation>
+  </message>
+  <message>
+   <source>{name} has been saved by another window or program in the meantime.</source>
+   <translation>{name} 在此期间已被其他窗口或程序保存。</translation>
   </message>
   <message>
    <source>{name} holds an infinity in row {row}.</source>

@@ -6,7 +6,9 @@ from typing import Any
 
 from PySide6.QtCore import QObject, QSize, QTimer
 from PySide6.QtGui import QImage
+from shiboken6 import isValid
 
+from eigenscope.errors import EigenscopeError
 from eigenscope.files.atomic import atomic_write
 from eigenscope.runtime import tasks
 from eigenscope.text import tr
@@ -21,7 +23,10 @@ _FRAME_MILLISECONDS, _LAST_MILLISECONDS = 160, 2000
 
 
 class Recorder(QObject):
-    """It gives up if the settings change or the timeline goes out of sight."""
+    """It gives up if the settings change or the timeline goes out of sight, and says so.
+
+    Its parent is the window, which looks for it before closing.
+    """
 
     def __init__(
         self,
@@ -30,32 +35,42 @@ class Recorder(QObject):
         timeline: Timeline,
         finished: Callable[[list[QImage]], object],
     ) -> None:
-        super().__init__(view)
+        super().__init__(view.window())
         self._workspace, self._view, self._timeline = workspace, view, timeline
         self._finished, self._setup, self._resume = finished, workspace.setup, timeline.position
         frames = min(timeline.count, _MOST_FRAMES)
         self._positions = [i * (timeline.count - 1) // max(1, frames - 1) for i in range(frames)]
         self._frames: list[QImage] = []
         self._size = QSize(_WIDTH, _WIDTH * view.height() // view.width())
-        self._timer = QTimer(self, interval=5)
+        self._timer = QTimer(self, singleShot=True, interval=5)  # so an error ends the recording
         self._timer.timeout.connect(self._step)
         timeline.go(0)
         self._timer.start()
 
+    @property
+    def recording(self) -> bool:
+        return self._timer.isActive()
+
     def _step(self) -> None:
-        if self._workspace.setup != self._setup or not self._timeline.isVisible():
+        in_sight = isValid(self._timeline) and self._timeline.isVisible()
+        if self._workspace.setup != self._setup or not in_sight:
             self._stop()
-        elif not self._workspace.workers.busy("view."):
+            message = tr("The GIF was not written: the picture changed while it was recorded.")
+            self._workspace.workers.failed.emit(EigenscopeError(message))
+        elif self._workspace.workers.busy("view."):
+            self._timer.start()
+        else:
             self._frames.append(figure_image(self._view, self._size))
             if len(self._frames) < len(self._positions):
                 self._timeline.go(self._positions[len(self._frames)])
+                self._timer.start()
             else:
                 self._stop()
                 self._finished(self._frames)
 
     def _stop(self) -> None:
-        self._timer.stop()
-        self._timeline.go(self._resume)
+        if isValid(self._timeline):
+            self._timeline.go(self._resume)
         self.deleteLater()
 
 

@@ -24,10 +24,12 @@ from eigenscope_app.shell.docks.arrangement import Docks
 from eigenscope_app.shell.picture import Picture
 from eigenscope_app.shell.rail import Rail
 from eigenscope_app.shell.workspace import Workspace
+from eigenscope_app.widgets.controls.number_box import enter_typed
 from eigenscope_app.widgets.controls.timeline import Timeline
 from eigenscope_app.widgets.naming import named
 
 _Keys = QKeySequence.StandardKey
+_NEED_RESULT = ("pin", "figure", "copy_figure")
 
 
 @dataclass(eq=False)
@@ -66,7 +68,7 @@ class Menus:
     ) -> QAction:
         action = self.actions[name] = named(name, QAction(label, self._window))
         action.setShortcut(QKeySequence(keys))
-        action.triggered.connect(lambda: act())
+        action.triggered.connect(lambda: self._workspace.after_typing(act, name in _NEED_RESULT))
         self._window.addAction(action)
         if menu is not None:
             menu.addAction(action)
@@ -98,6 +100,7 @@ class Menus:
         )
         export.addSeparator()
         self._add(export, "figure", tr("Figure…"), exporting.figure, "Ctrl+E")
+        export.aboutToShow.connect(partial(enter_typed, self._window))
         export.aboutToShow.connect(partial(exporting.fill, export, len(export.actions())))
         menu.addSeparator()
         self._add(menu, "quit", tr("Quit"), self._window.close, "Ctrl+Q")
@@ -184,14 +187,16 @@ class Menus:
         workspace, lab = self._workspace, self._workspace.lab
         self.actions["undo"].setEnabled(workspace.history.can_undo)
         self.actions["redo"].setEnabled(workspace.history.can_redo)
-        for name in "pin", "figure", "copy_figure":
+        for name in _NEED_RESULT:
             self.actions[name].setEnabled(workspace.result is not None)
         if lab is not self._lab:
             self._lab = lab
             self._studies.clear()
             for study in lab.studies:
                 run = partial(self._docks.study.run, study.name)
-                action = self._studies.addAction(study.title, run)
+                action = self._studies.addAction(
+                    study.title, partial(workspace.after_typing, run, False)
+                )
                 action.setObjectName(f"study.{study.name}")
                 action.setToolTip(study.help)
             self.actions["studies"].setVisible(bool(lab.studies))

@@ -1,23 +1,25 @@
 """Opening and saving projects, asking about unsaved work, and recovering it after a crash."""
 
 import uuid
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QLockFile, QObject, QTimer, Signal
+from PySide6.QtCore import QLockFile, QObject, Qt, QTimer, Signal
 from PySide6.QtWidgets import QMessageBox, QWidget
 
 from eigenscope.files.kinds import PROJECT_SUFFIX
 from eigenscope.text import tr
 from eigenscope.workflow.document import Document
-from eigenscope.workflow.project import Project, read_project, save_project
-from eigenscope_app.folders import ask_to_open, ask_to_save, data_folder
+from eigenscope.workflow.project import ChangedElsewhere, Project, read_project, save_project
+from eigenscope_app.folders import ask_to_save, data_folder
 from eigenscope_app.shell.banner import Banner
+from eigenscope_app.shell.input_watch import InputWatch
 from eigenscope_app.shell.jobs.job_queue import Job
 from eigenscope_app.shell.picture import Picture
 from eigenscope_app.shell.workspace import Workspace
+from eigenscope_app.widgets.naming import named
 
 _AUTOSAVE_MILLISECONDS = 1500
 
@@ -27,12 +29,18 @@ class Projects(QObject):
     saved = Signal(Path)
 
     def __init__(
-        self, window: QWidget, workspace: Workspace, picture: Picture, banner: Banner
+        self,
+        window: QWidget,
+        workspace: Workspace,
+        picture: Picture,
+        banner: Banner,
+        watch: InputWatch,
     ) -> None:
         super().__init__(window)
         self._window, self._workspace = window, workspace
-        self._picture, self._banner = picture, banner
+        self._picture, self._banner, self._watch = picture, banner, watch
         self.path: Path | None = None
+        self._editions: dict[Path, str | None] = {}  # of its files, as this window last knew them
         self._recovery: Path | None = None
         self._lock: QLockFile | None = None
         self._autosave = QTimer(self, singleShot=True, interval=_AUTOSAVE_MILLISECONDS)
@@ -45,7 +53,7 @@ class Projects(QObject):
         self.after_asking(lambda: self._adopt(fresh, None))
 
     def open(self, path: Path) -> None:
-        self.after_asking(lambda: self._read(path, path, {}))
+        self.after_asking(lambda: self._read(path, path))
 
     def save(self, ask: bool = False, then: Callable[[], object] | None = None) -> None:
         path = self.path
@@ -57,46 +65,56 @@ class Projects(QObject):
 
     def save_to(self, path: Path, then: Callable[[], object] | None = None) -> None:
         history, work = self._workspace.history, self._workspace.history.work
+        project, editions, place = self._project(), self._editions, path.resolve()
+
+        def write() -> None:
+            # Noted here, since the next save may begin before this one is reported.
+            editions[place] = save_project(path, project, over=editions.get(place))
 
         def saved(_: None) -> None:
             history.mark_saved(work)
-            self.path = path
+            if history is self._workspace.history:  # or another project has been opened since
+                self.path = path
             self._on_change()
             self.used.emit(path)
             self.saved.emit(path)
             if then is not None:
                 then()
 
-        write = partial(save_project, path, self._project())
-        self._workspace.workers.start("save", tr("Saving"), write, saved)
+        def failed(error: Exception) -> None:
+            if not isinstance(error, ChangedElsewhere) or history is not self._workspace.history:
+                self._workspace.workers.failed.emit(error)
+            elif (answer := self._ask_about_conflict(error)) == "copy":
+                self.save(ask=True, then=then)
+            elif answer == "replace":
+                del editions[place]
+                self.save_to(path, then)
+
+        self._workspace.workers.cancel("save")
+        self._workspace.workers.submit("save", Job(write, saved, failed, label=tr("Saving")))
 
     def after_asking(self, then: Callable[[], object]) -> None:
         """Call `then` once unsaved work has been saved or given up; never, if the user cancels."""
-        if not self._workspace.history.modified:
-            then()
-            return
-        buttons = QMessageBox.StandardButton
-        answer = QMessageBox.question(
-            self._window,
-            "Eigenscope",
-            tr("Save your changes as a project first?"),
-            buttons.Save | buttons.Discard | buttons.Cancel,
-            buttons.Save,
-        )
-        if answer == buttons.Save:
-            self.save(then=then)
-        elif answer == buttons.Discard:
-            then()
+        self._workspace.after_typing(partial(self._ask_about_work, then))
 
     def offer_recovery(self) -> None:
+        """The newest of the files left by windows that ended abruptly; the others follow."""
         with suppress(OSError):
             left = [path for path in data_folder().glob(f"*{PROJECT_SUFFIX}") if _is_orphan(path)]
             if left:
                 path = max(left, key=lambda each: each.stat().st_mtime)
-                recover = partial(self.after_asking, lambda: self._read(path, None, {}))
-                self._banner.say(
-                    tr("Eigenscope closed with unsaved work."),
-                    {tr("Recover"): recover, tr("Discard"): lambda: path.unlink(missing_ok=True)},
+
+                def recover() -> None:
+                    self.offer_recovery()  # it stands if the user thinks again
+                    self.after_asking(lambda: self._read(path, None))
+
+                def discard() -> None:
+                    path.unlink(missing_ok=True)
+                    self.offer_recovery()
+
+                message = tr("Eigenscope closed with unsaved work.")
+                self._banner.offer(
+                    "recover", message, {tr("Recover"): recover, tr("Discard"): discard}
                 )
 
     def close(self, keep_recovery: bool) -> None:
@@ -112,45 +130,65 @@ class Projects(QObject):
     def _project(self) -> Project:
         return Project(self._workspace.document, self._picture.states())
 
-    def _read(self, source: Path, path: Path | None, moved: Mapping[Path, Path]) -> None:
+    def _ask_about_work(self, then: Callable[[], object]) -> None:
+        if not self._workspace.history.modified:
+            then()
+            return
+        buttons = QMessageBox.StandardButton
+        answer = QMessageBox.question(
+            self._window,
+            "Eigenscope",
+            tr("Save your changes as a project first?"),
+            buttons.Save | buttons.Discard | buttons.Cancel,
+            buttons.Save,
+        )
+        if answer == buttons.Save:
+            # The window stays alive while it saves, so there may be more to ask about.
+            self.save(then=partial(self.after_asking, then))
+        elif answer == buttons.Discard:
+            then()
+
+    def _ask_about_conflict(self, error: ChangedElsewhere) -> str:
+        box = QMessageBox(QMessageBox.Icon.Warning, "Eigenscope", "", parent=self._window)
+        box.setTextFormat(Qt.TextFormat.PlainText)
+        box.setText(str(error))
+        box.setInformativeText(tr("Replacing it would discard those changes."))
+        roles = QMessageBox.ButtonRole
+        copy = named("copy", box.addButton(tr("Save Project As…"), roles.AcceptRole))
+        named("replace", box.addButton(tr("Replace"), roles.DestructiveRole))
+        box.addButton(QMessageBox.StandardButton.Cancel)
+        box.setDefaultButton(copy)
+        box.exec()
+        box.deleteLater()
+        return button.objectName() if (button := box.clickedButton()) else ""
+
+    def _read(self, source: Path, path: Path | None) -> None:
         """With no `path`, the source is a recovery file, which becomes this window's own."""
 
         def opened(project: Project) -> None:
-            nonlocal source
             self._adopt(project, path)
             if path is None:
-                source = source.replace(self._recovery_path())
-            if path is None or moved:
                 self._workspace.history.mark_saved(None)
                 self._on_change()
-            if project.missing:
-                lost = project.missing[0]
-                locate = partial(self._locate, source, path, {**moved}, lost)
-                message = tr("The input {path} is no longer there.", path=lost)
-                self._banner.say(message, {tr("Locate…"): locate})
-            elif project.changed:
-                names = ", ".join(each.name for each in project.changed)
-                message = tr("Changed since the project was saved: {names}.", names=names)
-                self._banner.say(message)
+                self._banner.withdraw("recover")
+                source.replace(self._recovery_path())
+                self.offer_recovery()
 
         def failed(error: Exception) -> None:
             self._workspace.refresh()
             self._workspace.workers.failed.emit(error)
 
-        read = partial(read_project, source, moved)
+        read = partial(read_project, source)
         self._workspace.workers.cancel("load")
         self._workspace.workers.submit("load", Job(read, opened, failed, label=tr("Opening")))
 
-    def _locate(self, source: Path, path: Path | None, moved: dict[Path, Path], lost: Path) -> None:
-        filters = [tr("All files") + " (*)"] if lost.suffix else []
-        for found in ask_to_open(self._window, tr("Locate {name}", name=lost.name), filters)[:1]:
-            self._read(source, path, moved | {lost: found})
-
     def _adopt(self, project: Project, path: Path | None) -> None:
         self.path = path
-        self._banner.hide()
+        self._editions = {path.resolve(): project.edition} if path else {}
+        self._banner.clear_notice()
         self._workspace.reset(project.document)
         self._picture.rebuild(project.views)
+        self._watch.report(project.missing, project.changed)
         if path is not None:
             self.used.emit(path)
 
@@ -165,6 +203,7 @@ class Projects(QObject):
         self._window.setWindowTitle(f"{name}{mark} – Eigenscope")
 
     def _keep_for_recovery(self) -> None:
+        write: Callable[[], object]
         if self._workspace.history.modified:
             write = partial(save_project, self._recovery_path(), self._project())
         elif self._recovery is not None:

@@ -1,7 +1,7 @@
 """The window's job queues, by name: `live` for sliders, and others that sliders never cancel."""
 
 import gc
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, QTimer, Signal
@@ -21,6 +21,7 @@ class Workers(QObject):
         super().__init__(parent)
         self._queues: dict[str, JobQueue] = {}
         self._closed = False
+        self._waiting: list[tuple[Sequence[str], Callable[[], object]]] = []
         # Left to itself, the collector would free Qt objects on whichever thread tripped it.
         gc.disable()
         self._tidy = QTimer(self, singleShot=True, interval=2000)
@@ -39,6 +40,13 @@ class Workers(QObject):
 
     def busy(self, prefix: str = "") -> bool:
         return any(queue.running for name, queue in self._queues.items() if name.startswith(prefix))
+
+    def after(self, prefixes: Sequence[str], then: Callable[[], object]) -> None:
+        """Call `then` once these queues have delivered all that they hold."""
+        if any(map(self.busy, prefixes)):
+            self._waiting.append((prefixes, then))
+        elif not self._closed:
+            then()
 
     def submit(self, name: str, job: Job) -> None:
         if self._closed:
@@ -77,7 +85,14 @@ class Workers(QObject):
         if gc.get_count()[0] > 5000 and not self._tidy.isActive():
             self._tidy.start()
         self._rest.start()
+        if self._waiting:
+            QTimer.singleShot(0, self, self._resume)  # a job that has ended is delivered first
         self.changed.emit()
+
+    def _resume(self) -> None:
+        waiting, self._waiting = self._waiting, []
+        for prefixes, then in waiting:
+            self.after(prefixes, then)
 
     def _collect_young(self) -> None:
         gc.collect(1 if gc.get_count()[1] > 10 else 0)

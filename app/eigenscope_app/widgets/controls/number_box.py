@@ -3,19 +3,20 @@
 import math
 import re
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QLocale, QObject, Qt
 from PySide6.QtGui import QMouseEvent, QValidator, QWheelEvent
-from PySide6.QtWidgets import QAbstractSpinBox, QDoubleSpinBox, QSlider, QStyle
+from PySide6.QtWidgets import QAbstractSpinBox, QDoubleSpinBox, QLineEdit, QSlider, QStyle
 
+from eigenscope.files.tables.spelling import parse_number
 from eigenscope.workflow.params import Spec
 
 _HANDLE = 16  # pixels, as in the style sheet
-_GROUPED = re.compile(r"[1-9]\d{0,2}([, ]\d{3})+")
+_NUMERAL = re.compile(r"(?:[\deE]|[^\w%°])+")
 
 
 class NumberBox(QDoubleSpinBox):
     def __init__(self, spec: Spec) -> None:
-        self._whole = spec.kind == "integer"
+        self._whole, self._unit = spec.kind == "integer", spec.unit
         super().__init__()
         self.setDecimals(0 if self._whole else 30)
         self.setRange(max(spec.low, 1e-30 if spec.log else -1e30), min(spec.high, 1e30))
@@ -48,14 +49,32 @@ class NumberBox(QDoubleSpinBox):
         event.ignore()  # the wheel scrolls the dock
 
     def _parse(self, text: str) -> float | None:
-        """A comma groups thousands in a whole number, and is the decimal mark in any other."""
-        if self._whole and _GROUPED.fullmatch(text.strip()):
-            text = re.sub("[, ]", "", text)
-        try:
-            value = float(text.replace(",", ".").replace("−", "-"))
-        except ValueError:
+        """The mark in 1,000 groups thousands, unless only a fraction would suit the box, or the
+        system's decimal mark is a comma. 12,5 and 1.234,5 can be read in one way only.
+        """
+        text = text.strip().removesuffix(self._unit)
+        if not _NUMERAL.fullmatch(text):  # the 5 of "5 mm" need not be in the box's unit
             return None
-        return value if math.isfinite(value) else None
+        marks = ",." if QLocale().decimalPoint() == "," and "." not in text else ".,"
+        readings = (parse_number(text, mark) for mark in marks)
+        values = [value for value in readings if value is not None and math.isfinite(value)]
+        return min(values, key=self._misfit, default=None)
+
+    def _misfit(self, value: float) -> tuple[bool, float]:
+        outside = not self.minimum() <= value <= self.maximum()
+        return (False, -abs(value)) if self._whole else (outside, 0)
+
+
+def enter_typed(window: QObject) -> bool:
+    """Do as Return would in each box that has been typed in. Returns whether there was one."""
+    typed = [line for line in window.findChildren(QLineEdit) if line.isModified()]
+    for line in typed:
+        line.setModified(False)
+        if isinstance(box := line.parent(), QAbstractSpinBox):
+            box.interpretText()
+        else:
+            line.editingFinished.emit()
+    return bool(typed)
 
 
 class Slider(QSlider):
