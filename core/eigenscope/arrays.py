@@ -1,8 +1,6 @@
 """Checks on the arrays and numbers that callers pass in."""
 
-import datetime as dt
 import math
-from collections.abc import Mapping
 from numbers import Integral, Real
 from typing import Any
 
@@ -10,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from eigenscope.errors import InputError
+from eigenscope.frames import as_column, named_columns
 from eigenscope.text import tr
 from eigenscope.time_spelling import holds_times, parse_times
 
@@ -20,7 +19,6 @@ Mask = NDArray[np.bool_]
 Array = NDArray[Any]
 
 LARGEST = 1e100  # beyond it, sums of squares and cubes overflow
-_TIMES = (dt.date, dt.time, dt.timedelta, np.datetime64, np.timedelta64)
 
 
 def as_real(values: ArrayLike, name: str) -> Array:
@@ -43,6 +41,7 @@ def as_real(values: ArrayLike, name: str) -> Array:
 def as_rows(values: ArrayLike, name: str, columns: int | None = None) -> Floats:
     """`values` as float64 (n, columns), copied only if need be. NaN passes; infinity does not.
 
+    It takes DataFrames, OpenCV's (n, 1, 2) points and objects with `.points`; dates become days.
     The array is C-ordered and flagged writable, so that kernels see one signature. It may be the
     caller's own: never write to it.
     """
@@ -66,45 +65,11 @@ def as_unchecked_rows(values: ArrayLike, name: str, columns: int | None = None) 
     return np.require(array, np.float64, ["C", "A", "W"])
 
 
-def named_columns(values: Any) -> list[tuple[str, Any]] | None:
-    """The names and columns of a DataFrame, a record array or a mapping; None for anything else."""
-    if isinstance(values, Mapping) or (hasattr(values, "columns") and hasattr(values, "items")):
-        return [(str(name), column) for name, column in values.items()]
-    names = getattr(getattr(values, "dtype", None), "names", None)
-    names = names or getattr(values, "column_names", getattr(values, "columns", None))
-    return None if names is None else [(str(name), values[name]) for name in names]
-
-
-def as_column(column: Any, name: str) -> Array:
-    """One column as float64, datetime64, timedelta64 or text. Gaps are NaN, NaT or empty."""
-    if getattr(getattr(column, "dtype", None), "tz", None):  # pandas would make an object of each
-        column = column.to_numpy("M8[us]")
-    cells = np.asarray(column)
-    if cells.ndim != 1:
-        raise InputError(tr("Column {name} must hold one value for each row.", name=name))
-    if cells.dtype.kind in "mM":
-        return cells
-    if cells.dtype.kind not in "OUST":
-        return as_real(column, name).astype(np.float64, copy=False)
-    cells = cells.astype(str if cells.dtype.kind == "S" else cells.dtype).astype(object)
-    known = ~np.array([_is_gap(cell) for cell in cells], bool)
-    if known.any() and isinstance(cells[known.argmax()], _TIMES):
-        times = np.array([_as_time(cell, name) for cell in cells[known]])
-        if times.dtype.kind not in "mM":
-            raise InputError(tr("Column {name} mixes dates with other values.", name=name))
-        found = np.full(len(cells), "NaT", times.dtype)
-        found[known] = times
-        return found
-    try:
-        return np.where(known, cells, np.nan).astype(np.float64)
-    except (TypeError, ValueError):
-        return np.array([str(cell).strip() for cell in np.where(known, cells, "")], object)
-
-
 def as_days(times: ArrayLike) -> Floats:
     """Dates as days since 1970-01-01 UTC; times of day and durations as days. Gaps become NaN.
 
-    >>> as_days([dt.datetime(1970, 1, 3, 12), None])
+    >>> from datetime import datetime
+    >>> as_days([datetime(1970, 1, 3, 12), None])
     array([2.5, nan])
     """
     array: Any = times if isinstance(times, np.ndarray | np.generic) else as_column(times, "times")
@@ -114,27 +79,7 @@ def as_days(times: ArrayLike) -> Floats:
     if array.dtype.kind == "M":
         # Months and years are of no one length until they are put on the calendar.
         array = array.astype(np.promote_types(array.dtype, "M8[D]")) - np.datetime64(0, "D")
-    return np.asarray(array / np.timedelta64(1, "D") if array.dtype.kind == "m" else array)
-
-
-def _is_gap(cell: Any) -> bool:
-    try:
-        return bool(cell is None or cell != cell or cell == "")
-    except (TypeError, ValueError):  # pandas' NA is neither equal nor unequal to itself
-        return np.ndim(cell) == 0
-
-
-def _as_time(cell: Any, name: str) -> Any:
-    if not isinstance(cell, _TIMES):
-        raise InputError(tr("Column {name} mixes dates with other values.", name=name))
-    if isinstance(cell, dt.time):
-        moment = _as_time(dt.datetime.combine(dt.date(1970, 1, 1), cell), name)
-        return moment - np.datetime64(0, "D")
-    if isinstance(cell, dt.datetime) and cell.tzinfo:
-        cell = cell.astimezone(dt.UTC).replace(tzinfo=None)
-    if isinstance(cell, dt.timedelta | np.timedelta64):
-        return np.timedelta64(cell, "us")
-    return np.datetime64(cell, "us")
+    return np.asarray(array / np.timedelta64(1, "D") if array.dtype.kind == "m" else array, float)
 
 
 def _with_days(values: Any) -> Any:
@@ -157,22 +102,20 @@ def _is_measured(column: Array) -> bool:
     return column.dtype.kind != "O" or holds_times(column)
 
 
-def _named_rows(named: list[tuple[str, Any]], name: str, count: int | None) -> Floats:
+def _named_rows(named: dict[str, Any], name: str, count: int | None) -> Floats:
     """The columns of numbers and dates, in order; of more than `count`, those called x, y and z."""
-    columns = [(key, as_column(column, key)) for key, column in named]
-    columns = [(key, column) for key, column in columns if _is_measured(column)]
-    places = {key.casefold(): at for at, (key, _) in enumerate(columns)}
-    if count and count < len(columns) and count <= 3 and set("xyz"[:count]) <= set(places):
-        columns = [columns[places[axis]] for axis in "xyz"[:count]]
+    axes = [key for axis in "xyz"[: count or 0] for key in named if key.casefold() == axis]
+    keys = axes if len(axes) == count and len(named) > len(axes) else list(named)
+    columns = {key: as_column(named[key], key) for key in keys}
+    columns = {key: column for key, column in columns.items() if _is_measured(column)}
     if not columns or count not in (None, len(columns)):
         message = tr("{name} must have {count} columns of numbers or dates. It has: {names}.")
-        names = ", ".join(key for key, _ in columns[:30]) or "0"
+        names = ", ".join(list(columns)[:30]) or "0"
         raise InputError(message.format(name=name, count=count or "d", names=names))
-    if len({len(column) for _, column in columns}) > 1:
-        raise InputError(tr("The columns must be of equal length."))
-    return np.column_stack(
-        [as_days(parse_times(c, key) if c.dtype.kind == "O" else c) for key, c in columns]
-    )
+    days = [
+        as_days(parse_times(c, key) if c.dtype.kind == "O" else c) for key, c in columns.items()
+    ]
+    return np.ascontiguousarray(np.array(days).T)
 
 
 def as_count(value: object, name: str, least: int = 1) -> int:

@@ -5,6 +5,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 import eigenscope as es
+from eigenscope.files.tables.table import table_text
 from eigenscope.labs.pca import METHODS, NO_LABEL
 from eigenscope.workflow.lab import get_lab
 from eigenscope.workflow.setup import File, Input, Setup
@@ -37,10 +38,80 @@ def test_the_label_column_colours_the_rows_and_stays_out_of_the_fit():
         LAB.run(wine.with_params(label="colour"))
 
 
-def test_row_numbers_are_left_out_and_gaps_are_counted():
-    result = run_text("id,a,b\n1,1,2\n2,2,\n3,4,3\n4,5,9\n")
-    assert result.data.names == ("a", "b")
-    assert [note.text[-3:] for note in result.notes] == [" 1.", "id."]
+def as_text(**columns):
+    return table_text(columns)
+
+
+def exported(result, key, folder):
+    next(each for each in result.exports() if each.key == key).write(folder / "out.csv")
+    return es.read_table(folder / "out.csv")
+
+
+RANDOM = np.random.default_rng(0)
+MEASURED = dict(zip("abc", RANDOM.normal(size=(3, 3)) @ RANDOM.normal(size=(3, 60)), strict=True))
+
+
+@pytest.mark.parametrize("shuffled", [False, True])
+@pytest.mark.parametrize(
+    ("name", "cells"),
+    [
+        ("id", np.arange(60) // 3),
+        ("PassengerId", np.arange(60) ** 3),
+        ("No.", 7 * np.arange(60)),
+        ("wine", np.arange(1, 61)),
+        ("tag", np.delete(np.arange(5001, 5071), np.s_[::7])),
+    ],
+)
+def test_an_identifier_is_no_measurement_but_is_exported(name, cells, shuffled, tmp_path):
+    cells = np.random.default_rng(1).permutation(cells) if shuffled else cells
+    result = run_text(as_text(**MEASURED, **{name: cells}))
+    assert result.values == run_text(as_text(**MEASURED)).values
+    assert name in result.notes[0].text and result.describe_row(4) == f"Row 5\n{name}: {cells[4]}"
+    assert exported(result, "scores", tmp_path).by_name()[name].tolist() == cells.tolist()
+
+
+def test_whole_numbers_that_measure_stay():
+    rng = np.random.default_rng(2)
+    for more in (
+        {"income": rng.integers(10**4, 10**5, 60), "NO": rng.integers(0, 40, 60)},
+        {"acid": rng.permutation(900)[:60]},
+        {"judge1": rng.permutation(60), "judge2": rng.permutation(60)},
+    ):
+        assert run_text(as_text(**more, **MEASURED)).data.names == (*more, *MEASURED)
+    assert run_text(as_text(x=np.arange(60), y=MEASURED["a"])).data.names == ("x", "y")
+    text, chosen = as_text(dose=np.arange(60), **MEASURED), ("dose", "a", "b")
+    assert es.run_lab("pca", text=text, reading={"columns": chosen}).data.names == chosen
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_every_method_scores_incomplete_rows_from_their_known_cells(method, tmp_path):
+    rng = np.random.default_rng(0)
+    whole = rng.normal(size=(200, 2)) * (3, 1) @ rng.normal(size=(2, 10))
+    whole += rng.normal(0, 0.05, whole.shape)
+    gappy = np.where(rng.random(whole.shape) < 0.2, np.nan, whole)
+    truth, result = (
+        run_text(as_text(**dict(zip("abcdefghij", rows.T, strict=True))), method=method)
+        for rows in (whole, gappy)
+    )
+    assert result.values["first_variance"] == pytest.approx(truth.values["first_variance"], 0.03)
+    assert np.std(result.scores[:, 0] - truth.scores[:, 0]) < 0.03 * truth.scores[:, 0].std()
+    gaps = np.isnan(gappy).sum(axis=1)
+    assert f": {np.count_nonzero(gaps)}." in result.notes[0].text
+    assert exported(result, "scores", tmp_path).by_name()["missing_cells"].tolist() == gaps.tolist()
+
+
+@pytest.mark.parametrize("method", ["pca", "sanger"])
+def test_a_share_of_the_variance_sets_the_count(method):
+    result = es.run_lab("pca", sample="wine", components=0.8, method=method)
+    assert result.values["components"] == result.chosen["components"] == 5  # four hold 73.6%
+    with pytest.raises(es.InputError, match="share"):
+        es.run_lab("pca", components=1.5)
+
+
+def test_a_constant_column_is_named():
+    result = run_text(as_text(**MEASURED, total=[0.3, 0.1 + 0.2] * 30), standardize=True)
+    assert result.values["total_variance"] == pytest.approx(3)
+    assert result.notes[0].text.endswith(": total.")
 
 
 @pytest.mark.parametrize("method", ["pca", "sanger", "nonlinear"])

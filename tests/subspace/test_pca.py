@@ -57,22 +57,35 @@ def test_a_constant_column_adds_nothing(standardize):
     assert not es.fit_pca(np.full((5, 2), 0.3), standardize=standardize).explained.any()
 
 
-def test_a_few_incomplete_rows_are_left_out():
-    values = table(40, 4)
-    values[[3, 9], [0, 2]] = np.nan
-    pca = es.fit_pca(values)
-    assert (pca.rows_left_out, pca.cells_filled) == (2, 0)
-    assert_allclose(pca.variances, es.fit_pca(np.delete(values, [3, 9], 0)).variances)
-    assert np.isfinite(pca.transform(values)).all()
+@pytest.mark.parametrize("dtype", [np.float64, np.float32])
+@pytest.mark.parametrize(
+    ("rows", "count", "gaps"), [(200, 2, 0), (200, None, 0), (5, 2, 0), (200, 2, 9)]
+)
+def test_a_column_that_is_constant_but_for_rounding_is_constant(dtype, rows, count, gaps):
+    values = np.abs(table(rows, 7, 3)).astype(dtype)
+    total = (values / values.sum(axis=1, keepdims=True)).sum(axis=1)
+    total[0] = np.nextafter(total[1], dtype(2))
+    values[:gaps, 0] = np.nan
+    padded, plain = (es.fit_pca(each, count, True) for each in (np.c_[values, total], values))
+    assert padded.constant.tolist() == [False] * 7 + [True]
+    assert padded.total_variance == pytest.approx(7)
+    assert_allclose(padded.variances[:2], plain.variances[:2], rtol=1e-3)
 
 
-def test_gaps_in_most_rows_take_the_column_mean():
-    values = table(12, 20)
-    values[np.arange(12), np.arange(12)] = np.nan
-    filled = np.where(np.isnan(values), np.nanmean(values, axis=0), values)
-    pca = es.fit_pca(values, 5)
-    assert (pca.rows_left_out, pca.cells_filled) == (0, 12)
-    assert_allclose(pca.variances, es.fit_pca(filled, 5).variances)
+def test_a_small_spread_on_a_large_value_is_no_rounding():
+    values = table(50, 3) * [1, 1e-3, 1e-200] + [0, 1.7e9, 0]
+    assert es.fit_pca(values, standardize=True).total_variance == pytest.approx(3)
+
+
+@pytest.mark.parametrize("share", [0.3, 0.8, 0.95, 0.999])
+@pytest.mark.parametrize("shape", [(60, 12), (10, 30)])
+def test_a_share_keeps_as_many_components_as_scikit_learn(share, shape):
+    from sklearn.decomposition import PCA
+
+    values = table(*shape)
+    theirs = PCA(share, svd_solver="full").fit(values)
+    assert_allclose(es.fit_pca(values, share).variances, theirs.explained_variance_)
+    assert len(es.fit_pca(values, 1.0).variances) == 1
 
 
 def test_takes_lists_and_small_integers_and_leaves_arrays_alone():
@@ -93,6 +106,7 @@ def test_takes_lists_and_small_integers_and_leaves_arrays_alone():
         ([[1e200, 0], [0, 1]], None, "too large"),
         (table(9, 3), 4, "3 components"),
         (table(9, 3), 0, "at least 1"),
+        (table(9, 3), 1.5, "whole number"),
     ],
 )
 def test_bad_input_names_its_cause(values, components, cause):

@@ -80,6 +80,7 @@ def allowed_values(spec: Spec) -> str:
         return "a name"
     low = "above 0" if spec.log and spec.low <= 0 else f"from {spec.low:.10g}"
     bounds = low + (f" to {spec.high:.10g}" if spec.high < math.inf else "")
+    bounds += ", or a share below 1" if spec.share else ""
     return f"{bounds} {spec.unit}".strip() + (", or auto" if spec.auto else "")
 
 

@@ -5,6 +5,7 @@ from functools import cache
 
 import numpy as np
 import pyqtgraph as pg
+from PySide6.QtGui import QColor
 
 from eigenscope.arrays import Array
 from eigenscope_app.theme import theme
@@ -63,3 +64,9 @@ class ColorScale:
         index = np.nan_to_num(np.clip(steps, 0, _STEPS - 1), nan=_STEPS).astype(np.uint8)
         grey = np.array([pg.mkColor(theme().neutral).getRgb()[:3]], np.uint8)
         return np.concatenate([self.table, grey]).take(index, axis=0)
+
+
+def faded(color: str) -> str:
+    """Over half way to the canvas."""
+    own, canvas = (np.array(QColor(each).getRgb()) for each in (color, theme().canvas))
+    return QColor(*np.rint(0.45 * own + 0.55 * canvas).astype(int).tolist()).name()

@@ -31,6 +31,7 @@ class Spec:
     log: bool = False
     unit: str = ""
     auto: str = ""  # what None is called; empty where None is not allowed
+    share: bool = False  # a count that may instead be a share, above 0 and below 1
     choices: Mapping[Any, str] = field(default_factory=dict)
     more: bool = False
     when: Mapping[str, tuple[Any, ...]] = field(default_factory=dict)
@@ -66,7 +67,11 @@ class Spec:
             number = float(value) if usable else math.nan
         except (ValueError, OverflowError):
             number = math.nan
-        if self.kind == "integer" and not number.is_integer():
+        if self.share and 0 < number < 1:
+            return number
+        if self.share and not number.is_integer():
+            message = tr("{name} must be a whole number or a share below 1, not {value!r}.")
+        elif self.kind == "integer" and not number.is_integer():
             message = tr("{name} must be a whole number, not {value!r}.")
         elif not math.isfinite(number):
             message = tr("{name} must be a number, not {value!r}.")
@@ -119,6 +124,7 @@ class Range(Placement, total=False):
     span: tuple[float, float]  # of the slider, where that is narrower than low to high
     log: bool  # also rules out 0
     unit: str
+    share: bool  # an integer may instead lie between 0 and 1
     auto: str  # allows None under this name; a default of None implies "auto"
 
 

@@ -53,8 +53,8 @@ def spaced(spec: Spec, low: float, high: float, count: int) -> tuple[Any, ...]:
     _check_runs(count)
     space = np.geomspace if spec.log and low > 0 else np.linspace
     values = space(spec.check(low), spec.check(high), as_count(count, "count"))
-    if spec.kind == "integer":
-        return tuple(dict.fromkeys(round(value) for value in values))
+    if spec.kind == "integer" and not (spec.share and max(low, high) < 1):
+        return tuple(dict.fromkeys(round(max(value, spec.low)) for value in values))
     # The fewest digits that keep the steps even to the eye.
     sizes = np.maximum(np.abs(values[1:]), np.abs(values[:-1]))
     step = np.abs(np.diff(values) / sizes.clip(1e-300))

@@ -143,6 +143,10 @@
    <translation>关于 Eigenscope</translation>
   </message>
   <message>
+   <source>Across</source>
+   <translation>横轴</translation>
+  </message>
+  <message>
    <source>Adaptive</source>
    <translation>自适应</translation>
   </message>
@@ -531,8 +535,8 @@
    <translation>列 {name} 中日期与其他值混杂。</translation>
   </message>
   <message>
-   <source>Column {name} must hold one value for each row.</source>
-   <translation>列 {name} 的每一行必须只有一个值。</translation>
+   <source>Column {name} must hold one real value for each row.</source>
+   <translation>列 {name} 的每一行必须只有一个实数值。</translation>
   </message>
   <message>
    <source>Column {name}: day, month and year cannot be told apart in “{text}”. Write dates as 2024-01-31, or add dd/mm or mm/dd to the column's name.</source>
@@ -597,6 +601,10 @@
   <message>
    <source>Confidence</source>
    <translation>置信度</translation>
+  </message>
+  <message>
+   <source>Constant, and so of no weight: {names}.</source>
+   <translation>以下列为常数，不起作用：{names}。</translation>
   </message>
   <message>
    <source>Coordinate system</source>
@@ -939,6 +947,10 @@
    <translation>正在估计法向</translation>
   </message>
   <message>
+   <source>Estimating the missing cells</source>
+   <translation>正在估计缺失的单元格</translation>
+  </message>
+  <message>
    <source>Euclidean</source>
    <translation>欧氏</translation>
   </message>
@@ -989,6 +1001,10 @@
   <message>
    <source>Faces must have shape (n, h, w) or (n, h, w, 3), not {shape}.</source>
    <translation>人脸数组的形状必须是 (n, h, w) 或 (n, h, w, 3)，而不是 {shape}。</translation>
+  </message>
+  <message>
+   <source>Faded: rows with missing cells</source>
+   <translation>浅色：有缺失值的行</translation>
   </message>
   <message>
    <source>Fewer points, the same shape.</source>
@@ -1259,8 +1275,8 @@
    <translation>特征的比较方式。</translation>
   </message>
   <message>
-   <source>How many are kept to rebuild the rows.</source>
-   <translation>保留多少个成分来重建数据行。</translation>
+   <source>How many are kept to rebuild the rows. A share such as 0.95 keeps that much variance.</source>
+   <translation>保留多少个成分来重建各行。输入 0.95 这样的比例，则保留相应比例的方差。</translation>
   </message>
   <message>
    <source>How many people take part, from the first on.</source>
@@ -1523,8 +1539,8 @@
    <translation>左视</translation>
   </message>
   <message>
-   <source>Left out as row numbers: {names}.</source>
-   <translation>因是行号而略去：{names}。</translation>
+   <source>Left out as identifiers: {names}.</source>
+   <translation>作为编号而未参与分析：{names}。</translation>
   </message>
   <message>
    <source>Length</source>
@@ -1743,8 +1759,8 @@
    <translation>极小曲面</translation>
   </message>
   <message>
-   <source>Missing cells taken as their column's mean: {n}.</source>
-   <translation>以所在列均值填补的缺失单元格：{n} 个。</translation>
+   <source>Missing cells: {n} of {count}</source>
+   <translation>缺失值：{count} 个中的 {n} 个</translation>
   </message>
   <message>
    <source>Mistakes</source>
@@ -2539,6 +2555,14 @@
    <translation>按此步长对得分取整（白色为 255），并统计实际字节数。0 表示关闭。</translation>
   </message>
   <message>
+   <source>Row {n}</source>
+   <translation>第 {n} 行</translation>
+  </message>
+  <message>
+   <source>Row {row}, column {name}: “{text}” is not a number.</source>
+   <translation>第 {row} 行，列 {name}：“{text}”不是数字。</translation>
+  </message>
+  <message>
    <source>Rows</source>
    <translation>行数</translation>
   </message>
@@ -2551,8 +2575,20 @@
    <translation>已跳过的标题、注释或合计行：{n} 行。</translation>
   </message>
   <message>
-   <source>Rows with missing cells left out of the fit: {n}.</source>
-   <translation>因有缺失单元格而未参与拟合的行：{n} 行。</translation>
+   <source>Rows with missing cells</source>
+   <translation>有缺失值的行</translation>
+  </message>
+  <message>
+   <source>Rows with missing cells, faded where dense</source>
+   <translation>有缺失值的行（密集处以浅色显示）</translation>
+  </message>
+  <message>
+   <source>Rows with missing cells, fitted and scored from their known ones: {n}.</source>
+   <translation>有缺失值、按已知值拟合并计算得分的行：{n}。</translation>
+  </message>
+  <message>
+   <source>Rows with no known cell left out: {n}.</source>
+   <translation>没有任何已知值而被略去的行：{n}。</translation>
   </message>
   <message>
    <source>Run</source>
@@ -3463,6 +3499,10 @@
    <translation>内存不足。</translation>
   </message>
   <message>
+   <source>These columns of the fit are missing: {names}.</source>
+   <translation>缺少拟合时使用的这些列：{names}。</translation>
+  </message>
+  <message>
    <source>These data have {most} components, not {count}.</source>
    <translation>这些数据有 {most} 个成分，而不是 {count} 个。</translation>
   </message>
@@ -3665,6 +3705,10 @@
   <message>
    <source>Unrelated photos</source>
    <translation>无关的照片</translation>
+  </message>
+  <message>
+   <source>Up</source>
+   <translation>纵轴</translation>
   </message>
   <message>
    <source>Up ({unit})</source>
@@ -4077,6 +4121,10 @@
   <message>
    <source>{name} must be a whole number of at least {least}, not {value!r}.</source>
    <translation>{name} 必须是不小于 {least} 的整数，而不是 {value!r}。</translation>
+  </message>
+  <message>
+   <source>{name} must be a whole number or a share below 1, not {value!r}.</source>
+   <translation>{name} 必须是整数或小于 1 的比例，而不是 {value!r}。</translation>
   </message>
   <message>
    <source>{name} must be a whole number, not {value!r}.</source>

@@ -1,6 +1,8 @@
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
+from PySide6.QtCore import QPointF
+from PySide6.QtTest import QTest
 
 import eigenscope as es
 from eigenscope_resources import SAMPLES
@@ -78,3 +80,67 @@ def test_the_kernel_unfolds_the_rings_until_it_is_too_wide(window):
     assert gap() > 0
     d.drag("width", 0.8, 1.0)
     assert gap() < 0
+
+
+def drawn(dots):
+    return np.column_stack(dots.getData())
+
+
+@pytest.fixture
+def gappy(window, tmp_path):
+    """The window on named rows, of which every fifth has a gap."""
+    values = es.read_table(SAMPLES / "tables/wine.csv").values[:70, :6]
+    values[::5, 2] = np.nan
+    names = [f"<b>cask {row}" for row in range(70)]
+    es.write_table(
+        tmp_path / "casks.csv", {"cask": names, **dict(zip("abcdef", values.T, strict=True))}
+    )
+    d = window("pca", tmp_path / "casks.csv")
+    d.workspace.set_params(standardize=True)
+    return d.idle(), es.fit_pca(values, standardize=True).transform(values)
+
+
+def test_any_two_components_are_drawn_to_one_scale_with_incomplete_rows_as_rings(gappy):
+    d, scores = gappy
+    plot = d.view.pages.current.picture
+    for across, up in (1, 2), (5, 3):
+        d.choose("across", f"PC{across}").choose("up", f"PC{up}")
+        pair = scores[:, [across - 1, up - 1]]
+        assert_allclose(drawn(plot.dots[0]), np.delete(pair, np.s_[::5], axis=0))
+        assert_allclose(drawn(plot.dots[1]), pair[::5])
+        assert plot.item.getAxis("bottom").labelText.startswith(f"PC{across} (")
+        wide, tall = plot.box.viewPixelSize()
+        assert wide == pytest.approx(tall, rel=0.01)
+    assert [swatch.shape for swatch in plot.legend.swatches if "missing" in swatch.label] == [
+        "ring"
+    ]
+    assert (d.view.state()["across"], d.view.state()["up"]) == ("PC5", "PC3")
+    d.workspace.open_sample("cloud")
+    d.idle().click("page.scores")
+    assert_allclose(drawn(plot.dots[0]), d.result.scores[:, :2])
+
+
+def test_hovering_names_a_row(gappy):
+    d, scores = gappy
+    plot = d.view.pages.current.picture
+
+    def hover(place):
+        QTest.qWait(15)  # pyqtgraph drops moves that come faster than 100 a second
+        point = plot.canvas.mapFromScene(plot.box.mapViewToScene(QPointF(*place)))
+        QTest.mouseMove(d.window.windowHandle(), plot.canvas.viewport().mapTo(d.window, point))
+        d.wait_until(lambda: plot.tip.isVisible() == (place is not corner), 5)
+
+    corner = np.array(plot.box.viewRange()) @ (0.98, 0.02)
+    hover(corner)
+    hover(scores[10, :2])
+    assert plot.tip.toPlainText() == "<b>cask 10\nRow 11\nMissing cells: 1 of 6"
+    hover(corner)
+
+
+def test_a_share_can_be_typed_for_the_components(window):
+    d = window("pca")
+    d.workspace.open_sample("wine")
+    d.idle().type("components", 0.8)
+    assert (d.params.components, d.result.kept, d.find("components").value()) == (0.8, 5, 5)
+    assert d.find("components.box").text() == "0.8"
+    assert d.type("components", 3.2).params.components == 3

@@ -81,7 +81,8 @@ class NumberControl(Control):
             self._unit.setText(f"({result.units[name]})")
         shown: Any = result.chosen.get(name) if value is None and result is not None else value
         span = self._span if result is None else slider_span(self.spec, result)
-        state = (value, start, shown, span, self.slider.isSliderDown())
+        took = result.chosen.get(name) if self.spec.share and result is not None else None
+        state = (value, start, shown, span, self.slider.isSliderDown(), took)
         if state == self._shown:
             return
         self._shown, self._start = state, start
@@ -95,6 +96,8 @@ class NumberControl(Control):
             else:
                 rounded = value is None and self.spec.kind == "number"
                 self.box.setValue(float(f"{shown:.3g}") if rounded else shown)
+            if self.spec.share and shown < 1:
+                shown = took or self.spec.low  # the slider counts
             if not self.slider.isSliderDown():
                 self._span = (min(span[0], shown), max(span[1], shown)) if usable else span
                 self._place(shown if usable else span[0])

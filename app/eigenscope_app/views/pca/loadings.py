@@ -6,7 +6,8 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from eigenscope.arrays import Floats
-from eigenscope.labs.pca.result import PcaResult, component_name
+from eigenscope.labs.pca.result import PcaResult
+from eigenscope.subspace.table_pca import component_name
 from eigenscope.text import tr
 from eigenscope_app.theme import LIGHT, theme
 from eigenscope_app.widgets.colors import ColorScale

@@ -3,9 +3,10 @@
 import numpy as np
 from PySide6.QtGui import QColor
 
-from eigenscope.arrays import Floats
+from eigenscope.arrays import Array, Floats
 from eigenscope.labs.pca.data import Data
-from eigenscope.labs.pca.result import PcaResult, component_name
+from eigenscope.labs.pca.result import PcaResult
+from eigenscope.subspace.table_pca import component_name
 from eigenscope.text import tr
 from eigenscope_app.theme import theme
 from eigenscope_app.widgets.colors import lookup_table
@@ -24,6 +25,14 @@ def group_swatches(data: Data) -> list[Swatch]:
     names = [f"{data.label}: {groups.names[0]}", *groups.names[1:]]
     rest = tr("other") if groups.index.max() == count else ""
     return [*map(Swatch, names, colors), Swatch(rest, theme().neutral)]
+
+
+def row_classes(result: PcaResult, groups: int) -> Array:
+    """Each row's index among the `groups` swatches, or so many further on if it has gaps."""
+    index = result.data.groups.index
+    if not result.model.pca.cells_filled:
+        return index
+    return index + np.uint8(groups) * (result.model.gaps > 0)
 
 
 def axis_title(shares: Floats, index: int) -> str:

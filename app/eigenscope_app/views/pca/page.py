@@ -63,8 +63,8 @@ class Page(QWidget):
         self.scree.setMinimumWidth(200)
         row = hbox(None, (picture, 7), (self._side, 3), spacing=None)
         column = vbox(self)
-        if isinstance(picture, PlanePlot):  # beside the scree plot, its words would be cut short
-            column.addWidget(picture.tools)
+        # Beside the scree plot, its words would be cut short.
+        column.addWidget(picture.tools if isinstance(picture, PlanePlot) else picture.choices)
         column.addLayout(row, 1)
         column.addWidget(self.timeline)
 
@@ -91,10 +91,10 @@ class Page(QWidget):
         plot, model = self._aside("scores", lambda: ScorePlot(self.host)), result.model
         if on_points:
             plot.set_title(tr("Kernel scores"))
-            plot.set_scores(result.data, result.plane, model.shares)
+            plot.set_scores(result, result.plane, model.shares)
         else:
             plot.set_title(tr("Linear scores"))
-            plot.set_scores(result.data, result.linear_plane, model.pca.explained)
+            plot.set_scores(result, result.linear_plane, model.pca.explained)
 
     def _aside(self, key: str, make: Callable[[], Plot]) -> Any:
         if key not in self._asides:

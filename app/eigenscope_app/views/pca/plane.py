@@ -13,21 +13,21 @@ from eigenscope.labs.pca.models import Model, first_score_field
 from eigenscope.labs.pca.result import PcaResult
 from eigenscope.text import tr
 from eigenscope_app.theme import theme
+from eigenscope_app.views.pca.hover import RowPlot
 from eigenscope_app.views.pca.marks import arrows, group_swatches, neuron_weights, segments
 from eigenscope_app.widgets.colors import ColorScale
 from eigenscope_app.widgets.host import Host
 from eigenscope_app.widgets.legend import ColorBar, Swatch
 from eigenscope_app.widgets.plots.learning import neuron_colors, neuron_label
 from eigenscope_app.widgets.plots.plot import brush, pen
-from eigenscope_app.widgets.plots.point_plot import PointPlot
 
 _MOST_RESIDUALS = 300
 _DEVIATIONS = 2  # the length of an axis
 
 
-class PlanePlot(PointPlot):
+class PlanePlot(RowPlot):
     def __init__(self, host: Host) -> None:
-        super().__init__(host)
+        super().__init__(host, editable=True)
         self.host = host
         colors = theme()
         self.field = self.add(pg.ImageItem(opacity=0.45), -3, framed=False)
@@ -57,6 +57,7 @@ class PlanePlot(PointPlot):
         if data.points is None:
             return
         groups = group_swatches(data)
+        self.name_rows(result)
         if model is not self._model:
             self._model = model
             self.set_labels(*data.names)

@@ -16,10 +16,12 @@ _NUMERAL = re.compile(r"(?:[\deE]|[^\w%°])+")
 
 class NumberBox(QDoubleSpinBox):
     def __init__(self, spec: Spec) -> None:
-        self._whole, self._unit = spec.kind == "integer", spec.unit
+        self._whole, self._unit, self._spec = spec.kind == "integer", spec.unit, spec
         super().__init__()
-        self.setDecimals(0 if self._whole else 30)
+        self.setDecimals(0 if self._whole and not spec.share else 30)
         self.setRange(max(spec.low, 1e-30 if spec.log else -1e30), min(spec.high, 1e30))
+        if spec.share:
+            self.setMinimum(1e-30)
         self.setKeyboardTracking(False)
         self.setButtonSymbols(QAbstractSpinBox.ButtonSymbols.NoButtons)
         self.setAlignment(Qt.AlignmentFlag.AlignRight)
@@ -29,13 +31,21 @@ class NumberBox(QDoubleSpinBox):
             self.setStepType(QAbstractSpinBox.StepType.AdaptiveDecimalStepType)
 
     def textFromValue(self, value: float) -> str:
-        return str(round(value)) if self._whole else f"{value:.6g}"
+        return str(round(value)) if self._whole and not 0 < value < 1 else f"{value:.6g}"
 
     def valueFromText(self, text: str) -> float:
         value = self._parse(text)
         if value is None or text == self.textFromValue(self.value()):  # keeps the digits not shown
             return self.value()
+        if self._spec.share and not 0 < value < 1:
+            value = round(max(value, self._spec.low))
         return min(max(value, self.minimum()), self.maximum())
+
+    def stepBy(self, steps: int) -> None:
+        if self._spec.share:  # steps go from count to count
+            self.setValue(max(int(self.value()) + steps, self._spec.low))
+        else:
+            super().stepBy(steps)
 
     def validate(self, text: str, position: int) -> tuple[QValidator.State, str, int]:
         usable = self._parse(text) is not None

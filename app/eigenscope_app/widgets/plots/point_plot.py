@@ -1,21 +1,22 @@
 """A scatter plot whose points can be dragged, added, sprayed and erased with the mouse."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor
+from PySide6.QtGui import QColor, QPen
 
 from eigenscope.arrays import Array, Floats, Indices
 from eigenscope.text import tr
 from eigenscope.workflow.inputs.point_edits import Points
 from eigenscope.workflow.setup import Edit
 from eigenscope_app.theme import theme
+from eigenscope_app.widgets.colors import faded
 from eigenscope_app.widgets.controls.toolstrip import ToolStrip
 from eigenscope_app.widgets.host import Host
-from eigenscope_app.widgets.plots.plot import Plot, brush
+from eigenscope_app.widgets.plots.plot import Plot, brush, pen
 
 MOST_DOTS = 4000  # more points than this in sight are drawn as a density
 _GRAB, _ERASER, _SPRAY, _CELL = 10, 14, 22, 2  # pixels
@@ -48,6 +49,7 @@ class PointPlot(Plot):
         self._host = host
         self.points: Points | None = None
         self.dots: list[Any] = []  # one scatter item for each colour
+        self.hollow: Container[int] = ()  # colours, by index, drawn as rings or a faded density
         self.density = self.add(pg.ImageItem(), framed=False)
         self._colors: Sequence[str] = ()
         self._label: Callable[[], Array] | None = None
@@ -117,7 +119,8 @@ class PointPlot(Plot):
             return
         corners = np.array(self.box.viewRange(), np.float64).T.copy()
         size = (int(self.box.height()) // _CELL + 1, int(self.box.width()) // _CELL + 1)
-        rgb = np.array([QColor(color).getRgb()[:3] for color in colors])  # type: ignore[index]
+        shades = [faded(color) if at in self.hollow else color for at, color in enumerate(colors)]
+        rgb = np.array([QColor(color).getRgb()[:3] for color in shades])  # type: ignore[index]
 
         def work() -> Callable[[], None]:
             from eigenscope_app.widgets.plots.density import density_picture  # loads numba
@@ -145,7 +148,13 @@ class PointPlot(Plot):
             dots.setVisible(index < len(colors))
             if index < len(colors):
                 x, y = xy[present & (labels == index)].T
-                dots.set_style(brush(colors[index], 0.85), size)
+                if index in self.hollow:
+                    dots.set_style(brush(colors[index], 0), 0.85 * size)
+                    dots.setPen(pen(colors[index], 1.3))
+                else:
+                    dots.set_style(brush(colors[index], 0.85), size)
+                    if self.hollow:
+                        dots.setPen(QPen(Qt.PenStyle.NoPen))
                 dots.setData(x, y)
 
     def _show_density(self, picture: Array, corners: Floats) -> None:

@@ -21,8 +21,14 @@ _LEARNING = {"method": NETWORKS}
 @dataclass(frozen=True)
 class PcaParams(Params):
     method: str = choice("pca", tr("Method"), tr("How the components are found."), METHODS)
-    components: int = integer(
-        2, tr("Components"), tr("How many are kept to rebuild the rows."), 1, 100_000, span=(1, 10)
+    components: float = integer(
+        2,
+        tr("Components"),
+        tr("How many are kept to rebuild the rows. A share such as 0.95 keeps that much variance."),
+        1,
+        100_000,
+        span=(1, 10),
+        share=True,
     )
     standardize: bool = flag(
         False, tr("Standardise"), tr("Give every column a variance of 1, whatever its unit.")

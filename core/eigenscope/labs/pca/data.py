@@ -1,5 +1,6 @@
 """The rows to analyse: generated or read, less their label column, with any edits made."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
@@ -11,6 +12,7 @@ from eigenscope.files.tables.columns import find_name
 from eigenscope.files.tables.layout import is_identifier
 from eigenscope.files.tables.table import Table
 from eigenscope.labs.pca import NO_LABEL
+from eigenscope.subspace.identifiers import counts_rows, is_named_identifier, never_repeats
 from eigenscope.text import tr
 from eigenscope.workflow.cache import stage
 from eigenscope.workflow.inputs.point_edits import Points, edit_points
@@ -18,6 +20,7 @@ from eigenscope.workflow.setup import Edit
 
 _CLASS_NAMES = "class|label|group|species|target|category|cluster|type|类别|标签"
 _MOST_GROUPS = 8
+_SAMPLE = 5000  # cells that show how often a column repeats itself
 _BANDS = 5  # into which a numeric label with many values is cut
 
 
@@ -37,7 +40,8 @@ class Data:
     label: str | None
     labels: Array | None  # (n,) the label column's cells
     groups: Groups
-    ignored: tuple[str, ...]  # columns that only number the rows
+    ignored: tuple[str, ...]  # numeric columns that only identify the rows
+    keys: Mapping[str, Array]  # the columns that tell the loaded rows apart, the best first
     points: Points | None = None  # if there are two columns
 
 
@@ -60,7 +64,8 @@ def generate(sample: str, count: int, seed: int) -> Table:
 
 
 @stage
-def choose_columns(table: Table, wanted: str | None) -> Data:
+def choose_columns(table: Table, wanted: str | None, picked: bool = False) -> Data:
+    """`wanted` is the label column; `picked` says that the user chose the table's columns."""
     label = _usual_label(table) if wanted is None else None if wanted == NO_LABEL else wanted
     if label is not None and label not in (*table.labels, *table.names):
         names = ", ".join([*table.labels, *table.names][:30])
@@ -71,7 +76,10 @@ def choose_columns(table: Table, wanted: str | None) -> Data:
         is_text = label in table.labels
         cells = table.labels[label] if is_text else table.values[:, table.names.index(label)]
     others = [name for name in table.names if name != label] or table.names
-    used = [name for name in others if not _numbers_rows(table, name)] or others
+    columns = table.by_name()
+    ignored = _identifiers({name: columns[name] for name in others}, picked)
+    used = [name for name in others if name not in ignored]
+    texts = [name for name, text in table.labels.items() if _names_rows(text)]
     place = {name: index for index, name in enumerate(table.names)}
     whole = len(used) == len(table.names)
     return Data(
@@ -80,7 +88,8 @@ def choose_columns(table: Table, wanted: str | None) -> Data:
         label,
         cells,
         Groups(np.zeros(len(table.values), np.uint8)) if cells is None else _group(cells),
-        tuple(name for name in others if _numbers_rows(table, name) and name not in used),
+        ignored,
+        {name: table.labels[name] for name in texts} | {name: columns[name] for name in ignored},
     )
 
 
@@ -91,32 +100,48 @@ def apply_edits(data: Data, edits: tuple[Edit, ...]) -> Data:
     points = edit_points(data.values, edits)
     added, groups = (0, len(points.xy) - points.loaded), data.groups
     index = np.pad(groups.index, added, constant_values=len(groups.names))
-    labels = data.labels
-    if labels is not None and added[1]:
-        labels = np.append(labels, np.full(added[1], np.nan if labels.dtype.kind == "f" else ""))
+    labels = None if data.labels is None else padded(data.labels, len(points.xy))
     return replace(
         data, values=points.xy, labels=labels, groups=replace(groups, index=index), points=points
     )
 
 
-def _numbers_rows(table: Table, name: str) -> bool:
-    if not is_identifier(name):
-        return False
-    cells = table.values[:10_000, table.names.index(name)]
-    return bool((cells == np.rint(cells)).all()) and len(np.unique(cells)) == len(cells)
+def padded(cells: Array, count: int) -> Array:
+    """A loaded column, with empty cells for the rows that were added by hand."""
+    if len(cells) == count:
+        return cells
+    return np.append(cells, np.full(count - len(cells), np.nan if cells.dtype.kind == "f" else ""))
+
+
+def _identifiers(columns: Mapping[str, Floats], picked: bool) -> tuple[str, ...]:
+    """By their names; or else the one column that counts the rows, if two others remain."""
+    found = [
+        name
+        for name, cells in columns.items()
+        if is_named_identifier(name, cells) or (is_identifier(name) and never_repeats(cells))
+    ]
+    if not picked and len(columns) - len(found) > 2:
+        counting = [name for name in columns if name not in found and counts_rows(columns[name])]
+        found += counting if len(counting) == 1 else []  # several are rankings
+    return tuple(found) if len(found) < len(columns) else ()
+
+
+def _names_rows(cells: Array) -> bool:
+    return 2 * _kinds(cells[:_SAMPLE]) > len(cells[:_SAMPLE])
+
+
+def _kinds(cells: Array) -> int:
+    """How many different values an even sample of the cells has."""
+    return len(np.unique(cells[:: -(-len(cells) // _SAMPLE)]))
 
 
 def _usual_label(table: Table) -> str | None:
     """Text that sorts the rows into a few groups; or a column named like a class; or any text."""
-
-    def kinds(cells: Array) -> int:
-        return len(np.unique(cells[:: 1 + len(cells) // 5000]))
-
     for name, cells in table.labels.items():
-        if 1 < kinds(cells) <= min(2 * _MOST_GROUPS, len(cells) / 2):
+        if 1 < _kinds(cells) <= min(2 * _MOST_GROUPS, len(cells) / 2):
             return name
     index = find_name(table.names, _CLASS_NAMES)
-    if index is not None and kinds(table.values[:, index]) <= 4 * _MOST_GROUPS:
+    if index is not None and _kinds(table.values[:, index]) <= 4 * _MOST_GROUPS:
         return table.names[index]
     return next(iter(table.labels), None)
 

@@ -1,10 +1,11 @@
 """What each method makes of the rows, in one form."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from eigenscope.arrays import Floats
+from eigenscope.arrays import Array, Floats
 from eigenscope.labs.pca.data import Data
 from eigenscope.runtime import threads
 from eigenscope.runtime.blas import single_threaded_blas
@@ -27,6 +28,8 @@ class Model:
     """Components of centred rows: linear `axes`, or else a `kernel`."""
 
     pca: PCA
+    rows: Floats  # (n, d) the data with their gaps filled; NaN where a row has no known cell
+    gaps: Array  # (n,) how many cells were filled in each row
     axes: Floats  # (k, d); the exact ones beside a kernel
     variances: Floats  # (k,) of the scores
     total_variance: float
@@ -39,18 +42,23 @@ class Model:
     def shares(self) -> Floats:
         return self.variances / (self.total_variance or 1.0)
 
-    def scores(self, values: Floats, count: int) -> Floats:
-        """(n, count), with zeros past the last component. A row with no values has NaN."""
-        scores = np.zeros((len(values), count))
+    def scores(self, values: Floats, components: Sequence[int]) -> Floats:
+        """(n, len(components)), with zeros past the last one. A row with no values has NaN."""
+        scores = np.zeros((len(values), len(components)))
+        places = [at for at, index in enumerate(components) if index < len(self.variances)]
+        found = [components[at] for at in places]
 
         def project(start: int, stop: int) -> None:
-            rows = values[start:stop]
-            centred = self.pca.centre(rows)
-            part = self.kernel.transform(centred) if self.kernel else centred @ self.axes[:count].T
-            scores[start:stop, : part.shape[1]] = part[:, :count]
-            doubtful = np.flatnonzero(np.isnan(rows[:, 0]))
-            scores[start + doubtful[np.isnan(rows[doubtful]).all(axis=1)]] = np.nan
+            centred = (values[start:stop] - self.pca.mean) / self.pca.scale
+            empty = np.flatnonzero(np.isnan(centred[:, 0]))
+            centred[empty] = 0.0
+            if self.kernel:
+                scores[start:stop, places] = self.kernel.transform(centred)[:, found]
+            else:
+                scores[start:stop, places] = centred @ axes
+            scores[start + empty] = np.nan
 
+        axes = self.axes[[] if self.kernel else found].T
         with single_threaded_blas():
             chunk = 1 + _CHUNK_CELLS // values.shape[1]
             threads.map_chunks(project, len(values), chunk, tr("Projecting the rows"))
@@ -60,8 +68,13 @@ class Model:
 @stage
 def exact(data: Data, standardize: bool) -> Model:
     pca = fit_pca(data.values, standardize=standardize)
-    left = np.append(np.cumsum(pca.variances[::-1])[::-1], 0.0)
-    return Model(pca, pca.components, pca.variances, pca.total_variance, _rms(left, data, pca))
+    rows, gaps = data.values, np.zeros(len(data.values), np.int32)
+    if pca.cells_filled:
+        rows, gaps = pca.complete(rows), np.isnan(rows).sum(axis=1, dtype=np.int32)
+        empty = gaps == rows.shape[1]
+        rows[empty], gaps[empty] = np.nan, 0
+    errors = _rms(np.append(np.cumsum(pca.variances[::-1])[::-1], 0.0), data, pca)
+    return Model(pca, rows, gaps, pca.components, pca.variances, pca.total_variance, errors)
 
 
 @stage
@@ -75,7 +88,7 @@ def learned(
     seed: int,
 ) -> Model:
     pca = linear.pca
-    samples = _fitted_rows(data, pca, seed) / np.sqrt(pca.total_variance or 1.0)
+    samples = _fitted_rows(linear, seed) / np.sqrt(pca.total_variance or 1.0)
     training = train_network(samples, neurons, rule, rate, epochs, seed)
     filters = training.filters()
     # A neuron's sign is chance: take the exact axis's, so that pictures can be compared.
@@ -89,25 +102,29 @@ def learned(
         left.append(np.vdot(residuals, residuals))
     variances, errors = (outputs**2).sum(axis=0), _rms(np.array(left), data, pca)
     angles = training.angles(pca.components)
-    return Model(pca, filters, variances, pca.total_variance, errors, training, angles)
+    return replace(
+        linear, axes=filters, variances=variances, errors=errors, training=training, angles=angles
+    )
 
 
 @stage
-def kernel(data: Data, linear: Model, width: float | None, seed: int) -> Model:
-    fit = fit_kernel_pca(_fitted_rows(data, linear.pca, seed), KERNEL_COMPONENTS, width, seed)
-    return Model(linear.pca, linear.axes, fit.variances, fit.total_variance, None, kernel=fit)
+def kernel(linear: Model, width: float | None, seed: int) -> Model:
+    fit = fit_kernel_pca(_fitted_rows(linear, seed), KERNEL_COMPONENTS, width, seed)
+    return replace(
+        linear, variances=fit.variances, total_variance=fit.total_variance, errors=None, kernel=fit
+    )
 
 
 @stage
-def shown_scores(data: Data, model: Model) -> Floats:
-    return model.scores(data.values, SHOWN)
+def shown_scores(model: Model) -> Floats:
+    return model.scores(model.rows, range(SHOWN))
 
 
 @stage
-def sampled_scores(data: Data, model: Model) -> Floats:
+def sampled_scores(model: Model) -> Floats:
     """`shown_scores` for an even sample of the rows, and NaN for the rest."""
-    scores, step = np.full((len(data.values), SHOWN), np.nan), 1 + len(data.values) // SAMPLED_ROWS
-    scores[::step] = model.scores(data.values[::step], SHOWN)
+    scores, step = np.full((len(model.rows), SHOWN), np.nan), 1 + len(model.rows) // SAMPLED_ROWS
+    scores[::step] = model.scores(model.rows[::step], range(SHOWN))
     return scores
 
 
@@ -116,7 +133,7 @@ def first_score_field(model: Model, corners: Floats) -> Floats:
     along = (np.arange(_FIELD_SIDE) + 0.5) / _FIELD_SIDE
     cells = np.stack(np.meshgrid(along, along), axis=-1).reshape(-1, 2)
     places = corners[0] + cells * (corners[1] - corners[0])
-    return model.scores(places, 1).reshape(_FIELD_SIDE, _FIELD_SIDE)
+    return model.scores(places, [0]).reshape(_FIELD_SIDE, _FIELD_SIDE)
 
 
 def variance_along(pca: PCA, degrees: Floats | float) -> Floats:
@@ -125,15 +142,14 @@ def variance_along(pca: PCA, degrees: Floats | float) -> Floats:
     return pca.variances @ (pca.components @ direction) ** 2
 
 
-def _fitted_rows(data: Data, pca: PCA, seed: int) -> Floats:
-    """Centred rows like those that the exact fit saw, and not too many."""
-    rows = data.values
-    if pca.rows_left_out:
-        known = (~np.isnan(rows)).sum(axis=1)
-        rows = rows[known >= np.sort(known)[pca.rows_left_out]]
+def _fitted_rows(linear: Model, seed: int) -> Floats:
+    """The completed rows, centred, and not too many."""
+    rows = linear.rows
+    if linear.pca.rows_left_out:
+        rows = rows[~np.isnan(rows[:, 0])]
     if len(rows) > _TRAINING_ROWS:
         rows = rows[np.random.default_rng(seed).choice(len(rows), _TRAINING_ROWS, replace=False)]
-    return pca.centre(rows)
+    return linear.pca.centre(rows)
 
 
 def _rms(variances: Floats, data: Data, pca: PCA) -> Floats:

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 
@@ -10,9 +11,9 @@ from eigenscope.files.tables.table import Table
 from eigenscope.labs.pca import NETWORKS, NO_LABEL, PcaParams, models
 from eigenscope.labs.pca.data import Data, apply_edits, choose_columns, generate
 from eigenscope.labs.pca.models import Model
-from eigenscope.labs.pca.result import PcaResult, component_name
+from eigenscope.labs.pca.result import PcaResult
 from eigenscope.runtime import tasks
-from eigenscope.subspace.table_pca import too_small
+from eigenscope.subspace.table_pca import component_name, count_for, too_small
 from eigenscope.text import tr
 from eigenscope.workflow.cache import stage
 from eigenscope.workflow.common_params import ONE_NEURON
@@ -23,6 +24,7 @@ from eigenscope.workflow.result import Column, Description, Listing, Metric, Not
 from eigenscope.workflow.setup import Input, Setup
 
 _LISTED = 30  # components
+_NAMED = 10  # columns, in a note
 
 
 def load(input: Input) -> Table | None:
@@ -38,13 +40,17 @@ def load(input: Input) -> Table | None:
 def run(setup: Setup[PcaParams]) -> PcaResult:
     params, loaded = setup.params, load(setup.input)
     table = loaded or generate(setup.input.sample or "cloud", params.points, params.seed)
-    data = apply_edits(choose_columns(table, params.label), setup.input.edits)
+    picked = setup.input.reading.columns is not None
+    data = apply_edits(choose_columns(table, params.label, picked), setup.input.edits)
     linear = models.exact(data, params.standardize)
     model, most = _fit(data, linear, params)
-    kept = min(params.components, len(model.variances))
+    wanted = count_for(params.components, model.shares if model.kernel else linear.shares)
+    kept = min(wanted, len(model.variances))
     angle = params.angle if data.points and params.method == "pca" else None
 
     chosen: dict[str, object] = {"label": data.label or NO_LABEL}
+    if params.components < 1:
+        chosen["components"] = kept
     spans: dict[str, tuple[float, float]] = {"components": (1, most)}
     if data.points:
         chosen["angle"] = math.degrees(math.atan2(*linear.axes[0, ::-1])) % 180
@@ -59,14 +65,14 @@ def run(setup: Setup[PcaParams]) -> PcaResult:
     failure = model.training.failure if model.training else None
     metrics = _metrics(model, kept, angle)
     hurried = bool(model.kernel) and tasks.dragging() and len(data.values) > models.SAMPLED_ROWS
-    scores = (models.sampled_scores if hurried else models.shown_scores)(data, model)
+    scores = (models.sampled_scores if hurried else models.shown_scores)(model)
     return PcaResult(
         data=data,
         model=model,
         kept=kept,
         scores=scores,
         plane=_plane(scores),
-        linear_plane=_plane(models.shown_scores(data, linear)),
+        linear_plane=_plane(models.shown_scores(linear)),
         angle=angle,
         metrics=tuple(replace(each, value=None) for each in metrics) if failure else metrics,
         listings=() if failure else (_listing(model),),
@@ -85,10 +91,10 @@ def _fit(data: Data, linear: Model, params: PcaParams) -> tuple[Model, int]:
     """The chosen method's model, and the most components that it can have."""
     most = len(linear.variances)
     if params.method == "kernel":
-        model = models.kernel(data, linear, params.width, params.seed)
+        model = models.kernel(linear, params.width, params.seed)
         return model, len(model.variances)
     if params.method in NETWORKS:
-        neurons = min(most, max(params.components, models.SHOWN))
+        neurons = min(most, max(count_for(params.components, linear.shares), models.SHOWN))
         how = (params.rate, params.epochs, params.seed)
         return models.learned(data, linear, params.method, neurons, *how), most
     return linear, most
@@ -138,11 +144,15 @@ def _listing(model: Model) -> Listing:
 def _notes(data: Data, linear: Model, params: PcaParams, edited: bool) -> tuple[Note, ...]:
     pca, notes = linear.pca, []
     if pca.rows_left_out and not edited:
-        notes.append(tr("Rows with missing cells left out of the fit: {n}.", n=pca.rows_left_out))
+        notes.append(tr("Rows with no known cell left out: {n}.", n=pca.rows_left_out))
     if pca.cells_filled:
-        notes.append(tr("Missing cells taken as their column's mean: {n}.", n=pca.cells_filled))
+        text = tr("Rows with missing cells, fitted and scored from their known ones: {n}.")
+        notes.append(text.format(n=np.count_nonzero(linear.gaps)))
     if data.ignored:
-        notes.append(tr("Left out as row numbers: {names}.", names=", ".join(data.ignored)))
+        notes.append(tr("Left out as identifiers: {names}.", names=", ".join(data.ignored)))
+    if pca.total_variance and (constant := list(compress(data.names, pca.constant))):
+        listed = ", ".join(constant[:_NAMED]) + (", …" if len(constant) > _NAMED else "")
+        notes.append(tr("Constant, and so of no weight: {names}.", names=listed))
     loudest = int(np.abs(pca.components[0]).argmax())
     if not pca.total_variance:
         notes.append(tr("Every row is the same, so no direction stands out."))

@@ -1,0 +1,1 @@
+"""What the known cells of a table say about its missing ones."""
