@@ -31,7 +31,8 @@ QT_PACKAGES = """
     libxcb-randr0 libxcb-render-util0 libxcb-shape0 libxcb-shm0 libxcb-sync1 libxcb-util1
     libxcb-xfixes0 libxcb-xkb1 libxkbcommon-x11-0
 """
-TEST_PACKAGES = "libgomp1 libusb-1.0-0 xauth xvfb"  # the first two for Open3D
+# Open3D needs the first two; CloudCompare must load what Eigenscope writes.
+TEST_PACKAGES = "libgomp1 libusb-1.0-0 cloudcompare xauth xvfb"
 
 
 def install_system_packages(wanted: set[str]) -> None:

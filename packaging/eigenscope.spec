@@ -47,14 +47,16 @@ analysis = Analysis(
     [str(HERE / "frozen.py")],
     pathex=[str(ROOT / source) for source in ("core", "app", "resources")],
     datas=[
-        *(each for package in PACKAGES for each in collect_data_files(package)),
+        *(each for package in (*PACKAGES, "trimesh") for each in collect_data_files(package)),
         *copy_metadata("eigenscope"),
         *licences(),
         (icon, "desktop"),
         *((str(path), "desktop") for path in (HERE / "desktop").iterdir()),
     ],
-    # Labs, views and public names are imported by name.
-    hiddenimports=[module for package in PACKAGES for module in collect_submodules(package)],
+    # Labs, views, public names and TIFF's codecs are imported by name.
+    hiddenimports=[
+        module for package in (*PACKAGES, "imagecodecs") for module in collect_submodules(package)
+    ],
     # numba keys its disk cache on source files, so ours are shipped as such.
     module_collection_mode={"eigenscope": "py", "eigenscope_app": "py"},
     excludes=["distributed", "IPython", "mypy", "open3d", "pytest", "skimage", "sklearn", "tkinter"],

@@ -9,6 +9,8 @@ from PIL import Image
 
 POINTS = np.random.default_rng(0).integers(1, 4000, (24, 3)) / 16  # exact in every format
 COLORS = np.random.default_rng(1).integers(0, 256, (24, 3)).astype(np.uint8)
+POINTS[2:6] = [[9, 1, 1], [19, 1, 2], [19, 8, 3], [9, 8, 2]]  # the polygons are convex
+POINTS[9:14] = [[1, 1, 5], [5, 1, 5], [7, 4, 6], [4, 7, 7], [0.5, 5, 6]]
 POLYGONS = [[0, 1, 2], [2, 3, 4, 5], [6, 7, 8], [9, 10, 11, 12, 13]]
 TRIANGLES = [[f[0], f[i], f[i + 1]] for f in POLYGONS for i in range(1, len(f) - 1)]
 PACKED = COLORS.astype(np.uint32) @ np.array([1 << 16, 1 << 8, 1], np.uint32)
@@ -156,6 +158,18 @@ def write_parquet(path):
     pyarrow.parquet.write_table(pyarrow.table(dict(zip("xyz", POINTS.T, strict=True))), path)
 
 
+def write_gltf(path):
+    import trimesh
+
+    mesh = trimesh.Trimesh(POINTS - [1, 2, 3], TRIANGLES, vertex_colors=COLORS, process=False)
+    scene = trimesh.Scene()
+    scene.add_geometry(mesh, transform=trimesh.transformations.translation_matrix([1, 2, 3]))
+    embedded = path.suffix == ".gltf" and trimesh.exchange.gltf.export_gltf(
+        scene, embed_buffers=True
+    )
+    path.write_bytes(embedded["model.gltf"] if embedded else scene.export(file_type="glb"))
+
+
 def write_npy(path):
     with path.open("wb") as stream:
         np.save(stream, np.column_stack([POINTS, COLORS]))
@@ -184,13 +198,20 @@ CLOUDS = {
     "binary.vtk": lambda path: write_vtk(path, binary=True),
     "mesh.vtp": lambda path: write_vtk(path, binary=True),
     "array.npy": write_npy,
+    "scene.glb": write_gltf,
+    "scene.gltf": write_gltf,
+    "sweep.bin": np.column_stack([POINTS, COLORS[:, 0] / 256]).astype("<f4").tobytes(),
+    "cr.ply": ply("", newline="\r"),
+    "cr-binary.ply": ply("<", newline="\r"),
+    "cr.pcd": pcd("ascii").replace(b"\n", b"\r"),
+    "cr.obj": obj().replace(b"\n", b"\r"),
     "sheet.xlsx": write_xlsx,
     "sheet.ods": write_ods,
     "columns.parquet": write_parquet,
 }
 IMAGES = {
     f"photo.{suffix}": lambda path: Image.fromarray(COLORS.reshape(4, 6, 3)).save(path)
-    for suffix in ("png", "jpg", "tif", "bmp", "webp", "ppm")
+    for suffix in ("png", "jpg", "tif", "bmp", "webp", "ppm", "avif")
 }
 
 

@@ -14,7 +14,15 @@ from files.specimens import make
 
 VTK = ["text.vtk", "binary.vtk", "mesh.vtp"]
 BINARY = ["big.ply", "triangles.ply", "binary.pcd", "compressed.pcd", "binary.stl", "scan.las"]
-BINARY += ["scan.laz", "scan.e57", "array.npy", "sheet.xlsx"]
+BINARY += [
+    "scan.laz",
+    "scan.e57",
+    "array.npy",
+    "sheet.xlsx",
+    "sheet.ods",
+    "scene.glb",
+    "columns.parquet",
+]
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="caps memory with RLIMIT_AS")

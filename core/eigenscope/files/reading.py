@@ -9,8 +9,10 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any, TextIO
 
+import numpy as np
 import psutil
 
+from eigenscope.arrays import Array
 from eigenscope.errors import InputError
 from eigenscope.runtime import tasks
 from eigenscope.text import tr
@@ -70,9 +72,9 @@ def require_records(found: int, promised: int) -> None:
 def require_whole_number(lines: Sequence[str], number: int) -> None:
     """Refuse text that stops inside its last number, where the lines above show its length.
 
-    `lines` are the last of a file with no final line end, and `number` is that of the very last.
+    `lines` are the latest read, and `number` is that of the very last.
     """
-    if len(lines) < RULED_LINES or not re.search(r"[-\d.]$", lines[-1]):
+    if len(lines) < RULED_LINES or not re.search(r"[-\d.]\Z", lines[-1]):
         return
     *above, last = ([len(d) for d in re.findall(r"\.(\d*)", line)] for line in lines[-RULED_LINES:])
     usual = above[0]
@@ -141,3 +143,8 @@ def unique_names(names: Iterable[str]) -> list[str]:
             free = f"{name}_{uses[name]}"
         uses[free] = 1
     return list(uses)
+
+
+def text_array(texts: list[str]) -> Array:
+    """Fixed width is what NumPy handles best, but one long remark would widen every row."""
+    return np.array(texts, object if max(map(len, texts), default=0) > 64 else np.str_)

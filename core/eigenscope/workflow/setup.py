@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, Generic, TypeVar
 
 from eigenscope.errors import InputError
+from eigenscope.files.kinds import loose_photos
 from eigenscope.text import tr
 from eigenscope.workflow.params import Params
 from eigenscope_resources import SAMPLES
@@ -36,8 +37,10 @@ class File:
 
 
 def files_in(path: Path) -> list[Path]:
-    """The file itself, or the files in the subfolders of a folder of people."""
-    return sorted(p for p in path.glob("*/*") if p.is_file()) if path.is_dir() else [path]
+    """The file itself, or a folder of people's own photos, or else the files in its subfolders."""
+    if not path.is_dir():
+        return [path]
+    return loose_photos(path) or sorted(p for p in path.glob("*/*") if p.is_file())
 
 
 @dataclass(frozen=True)

@@ -1239,6 +1239,10 @@
    <translation>高度</translation>
   </message>
   <message>
+   <source>Heights are converted from {old} to {new}, the unit of x and y.</source>
+   <translation>高程已从 {old} 换算为 {new}，与 x、y 的单位一致。</translation>
+  </message>
+  <message>
    <source>Held</source>
    <translation>成立</translation>
   </message>
@@ -1391,6 +1395,14 @@
    <translation>文件格式未知，或需要指定编码。</translation>
   </message>
   <message>
+   <source>It is of an unknown format: not a whole KITTI or nuScenes sweep.</source>
+   <translation>文件格式未知：不是完整的 KITTI 或 nuScenes 扫描帧。</translation>
+  </message>
+  <message>
+   <source>It uses {feature}, which Eigenscope does not read. Export it without that.</source>
+   <translation>文件使用了 {feature}，Eigenscope 无法读取。请关闭该功能后重新导出。</translation>
+  </message>
+  <message>
    <source>It was saved by a newer Eigenscope; please update.</source>
    <translation>它由更新版本的 Eigenscope 保存；请升级。</translation>
   </message>
@@ -1401,10 +1413,6 @@
   <message>
    <source>Its contents need {size:,.1f} GB of memory, and {free:,.1f} GB is free.</source>
    <translation>其内容需要 {size:,.1f} GB 内存，而可用内存为 {free:,.1f} GB。</translation>
-  </message>
-  <message>
-   <source>Its lines end in CR alone. Save it with LF or CRLF.</source>
-   <translation>它的行仅以 CR 结尾。请用 LF 或 CRLF 重新保存。</translation>
   </message>
   <message>
    <source>Its process died, perhaps for lack of memory.</source>
@@ -3303,6 +3311,10 @@
    <translation>照片中是</translation>
   </message>
   <message>
+   <source>The photos' names, such as {name}, do not say who is in them. Name them like ann_1.jpg and ann_2.jpg, or give each person a subfolder.</source>
+   <translation>从 {name} 这样的文件名看不出照片中是谁。请按 ann_1.jpg、ann_2.jpg 的方式命名，或为每个人建一个子文件夹。</translation>
+  </message>
+  <message>
    <source>The pixels are damaged or cut short.</source>
    <translation>像素数据已损坏或被截断。</translation>
   </message>
@@ -3851,6 +3863,10 @@
    <translation>每人一张图像时，Fisher 判别就是普通的 PCA。</translation>
   </message>
   <message>
+   <source>Withheld points left out, and kept for exports: {count:,}.</source>
+   <translation>标记为剔除的点不参与计算，导出时保留：{count:,}。</translation>
+  </message>
+  <message>
    <source>Workbench (synthetic)</source>
    <translation>工作台（合成）</translation>
   </message>
@@ -3971,6 +3987,10 @@
    <translation>顶点</translation>
   </message>
   <message>
+   <source>x and y are angles in “{system}”, which Eigenscope cannot project to metres.</source>
+   <translation>x 和 y 是“{system}”中的角度，Eigenscope 无法将其投影为米。</translation>
+  </message>
+  <message>
    <source>x and y are degrees, spread too widely to be projected to metres.</source>
    <translation>x 和 y 是经纬度，分布范围太大，无法投影为米。</translation>
   </message>
@@ -4051,8 +4071,8 @@
    <translation>{fewest} 人时为 {first:.1f}%，{most} 人时为 {last:.1f}%。</translation>
   </message>
   <message>
-   <source>{folder} holds no faces: it needs a subfolder of photos for each person.</source>
-   <translation>{folder} 中没有人脸：每个人需要一个存放照片的子文件夹。</translation>
+   <source>{folder} holds no faces: it needs a subfolder of photos for each person, or photos with names such as ann_1.jpg.</source>
+   <translation>{folder} 中没有人脸：每个人需要一个照片子文件夹，或使用 ann_1.jpg 这样的文件名。</translation>
   </message>
   <message>
    <source>{key} is missing</source>

@@ -1,5 +1,6 @@
 import csv
 import struct
+from dataclasses import replace
 
 import laspy
 import numpy as np
@@ -13,7 +14,7 @@ from eigenscope.runtime import tasks
 from files import specimens
 from files.specimens import COLORS, POINTS, TRIANGLES, make
 
-MESHES = ("ply", "obj", "off", "vtk", "vtp")
+MESHES = ("ply", "obj", "off", "vtk", "vtp", "glb", "gltf")
 # Degrees are projected, the empty file is refused, and the listed box of the diamond comes from a
 # reader that misses its one-byte property. Each has a test of its own.
 SPECIAL = ("las/epsg_4326.las", "las/no-points.las", "ply/diamond_with_bool.ply")
@@ -33,7 +34,7 @@ def test_each_format_under_a_foreign_upper_case_name(tmp_path, name):
         assert np.array_equal(cloud.points[cloud.faces].reshape(-1, 3), POINTS)
         return
     assert np.array_equal(cloud.points, POINTS)
-    if suffix not in ("csv", "xlsx", "ods", "parquet"):
+    if suffix not in ("csv", "xlsx", "ods", "parquet", "bin"):
         assert np.array_equal(cloud.colors, COLORS)
     if suffix in MESHES:
         assert cloud.faces.tolist() == TRIANGLES
@@ -65,7 +66,7 @@ def test_a_file_with_no_points_says_so(ordinary):
         es.read_cloud(ordinary / "no-points.las")
 
 
-def test_degrees_become_metres_and_stay_so(ordinary, tmp_path):
+def test_degrees_become_metres_and_are_written_back(ordinary, tmp_path):
     source = laspy.read(ordinary / "degrees.las")
     cloud = es.read_cloud(ordinary / "degrees.las")
     x, y = np.asarray(source.x), np.asarray(source.y)
@@ -73,6 +74,10 @@ def test_degrees_become_metres_and_stay_so(ordinary, tmp_path):
     steps = np.linalg.norm(np.diff(cloud.points[:, :2], axis=0), axis=1)
     assert np.allclose(steps, true, rtol=1e-3, atol=1e-6)
     assert "UTM zone 15N" in cloud.notes[0]
+    es.write_cloud(tmp_path / "same.las", cloud)
+    same = laspy.read(tmp_path / "same.las")
+    assert same.header.parse_crs().to_epsg() == 4326 and np.array_equal(same.xyz, source.xyz)
+    cloud = replace(cloud, points=cloud.points + 0.123)  # no longer the file's own
     es.write_cloud(tmp_path / "metres.las", cloud)
     written = laspy.read(tmp_path / "metres.las")
     assert written.header.parse_crs().to_epsg() == 32615
@@ -234,7 +239,6 @@ def test_columns_can_be_chosen(tmp_path):
         ("a.csv", "id,x,y\n1,2,3\n2,5,6\n", "Which columns.*id, x, y"),
         ("a.csv", "X,Z,R,G,B\n1,2,3,4,5\n2,5,6,7,8\n", "Which columns.*X, Z, R"),
         ("a.xyz", "1 2 3\n4 5 6\n7 8e", "Line 3 has 2 values"),
-        ("a.ply", "ply\rformat ascii 1.0\r", "CR alone"),
         ("a.xyz", "1 2\n3 4\n", "3 numeric columns"),
         ("a.pts", "3\n1 2 3\n4 5 6\n", "after 2 of 3"),
         ("a.obj", "v 1 2 3\nv 1 2\n", "Line 2"),

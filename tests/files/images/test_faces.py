@@ -3,6 +3,7 @@ import pytest
 from PIL import Image
 
 import eigenscope as es
+from eigenscope.workflow.setup import File
 from eigenscope_resources import SAMPLES
 
 
@@ -93,3 +94,38 @@ def test_a_folder_with_no_faces_says_why(tmp_path):
 def test_unusable_arrays_are_refused(images, labels, cause):
     with pytest.raises(es.InputError, match=cause):
         es.Faces.from_arrays(images, labels)
+
+
+@pytest.mark.parametrize(
+    ("names", "people"),
+    [
+        ("s01.happy s01.glasses.gif s01.sad s02.happy s02.sad s02.gif", ("s01", "s02")),
+        (
+            "Ann_Lee_1.gif Ann_Lee_2.gif Ann_Wu_1.gif Ann_Wu_2.gif Bo_1.gif",
+            ("Ann_Lee", "Ann_Wu", "Bo"),
+        ),
+        ("ann1.gif ann2.gif bo1.gif bo10.gif", ("ann", "bo")),
+        ("ann.gif ann(2).gif bo.gif bo(2).gif", ("ann", "bo")),
+        ("001_03.gif 001_08.gif 002_03.gif 002_08.gif", ("001", "002")),
+        ("KA.AN1.39.gif KA.HA2.30.gif KL.AN1.167.gif KL.SA1.161.gif", ("KA", "KL")),
+        ("B01_P0A+05E-10 B01_P0A+00E+00 B02_P0A+05E-10 B02_P0A+00E+00", ("B01", "B02")),
+    ],
+)
+def test_photos_in_one_folder_are_named_by_person(tmp_path, names, people):
+    for name in names.split():
+        Image.fromarray(flat(9)).save(tmp_path / name, "GIF")
+    (tmp_path / "README").write_text("Who is who")
+    faces = es.read_faces(tmp_path)
+    assert faces.names == people and sorted(faces.files) == sorted(names.split())
+    assert all(
+        name.startswith(people[who]) for name, who in zip(faces.files, faces.person, strict=True)
+    )
+    assert faces.skipped == ("README is not a photo.",)
+    assert File.at(tmp_path).size == sum((tmp_path / name).stat().st_size for name in faces.files)
+
+
+def test_a_cameras_names_do_not_say_who_is_who(tmp_path):
+    for number in range(4):
+        save(tmp_path, f"IMG_000{number}.png", flat(9))
+    with pytest.raises(es.InputError, match="IMG_0000, do not say who"):
+        es.read_faces(tmp_path)

@@ -103,3 +103,14 @@ def test_a_hundred_megapixels_are_read_without_a_warning(tmp_path):
     script = "import eigenscope as es; assert es.read_image('a.pbm').size == 10**8"
     done = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, capture_output=True)
     assert (done.returncode, done.stderr) == (0, b"")
+
+
+def test_avif_comes_upright_and_keeps_its_depth(tmp_path):
+    from imagecodecs import avif_encode
+
+    exif, ramp = Image.Exif(), np.tile(np.arange(0, 240, 10, np.uint8), (16, 1))
+    exif[274] = 6
+    Image.fromarray(STORED[6](ramp)).save(tmp_path / "a.avif", exif=exif, quality=100)
+    assert np.allclose(np.atleast_3d(es.read_image(tmp_path / "a.avif")), ramp[..., None], atol=2)
+    (tmp_path / "a.avif").write_bytes(avif_encode(DEEP >> 6, level=100, bitspersample=10))
+    assert np.array_equal(es.read_image(tmp_path / "a.avif"), np.rint((DEEP >> 6) / 1023 * 65535))

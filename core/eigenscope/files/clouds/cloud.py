@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import chain, count
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -47,7 +48,9 @@ class Cloud:
     scanner: Floats | None = None  # (3,) where a single scan was taken from
     notes: tuple[str, ...] = ()  # what the reader did that the user should know
     layout: "Layout | None" = None  # how a text file or a sheet was understood
-    las_header: Any = field(default=None, repr=False)  # the source's grid, point format and records
+    las: Any = field(default=None, repr=False)  # a `LasSource`: the file's grid, records and units
+    suffix: str = ""  # of the file that it was read from, in lower case
+    withheld: "Withheld | None" = None  # points that are written again, and otherwise left out
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "points", as_rows(self.points, "points", 3))
@@ -64,14 +67,28 @@ class Cloud:
         return len(self.points)
 
     def select(self, indices: ArrayLike) -> "Cloud":
-        """The points at `indices`, or under a mask, with their fields and without faces."""
+        """The points at `indices`, or under a mask, with their fields; no faces, none withheld."""
         chosen = np.asarray(indices) if np.size(indices) else np.empty(0, np.int64)
         fields = {name: values[chosen] for name, values in self.fields.items()}
-        return replace(self, points=self.points[chosen], fields=fields, faces=None)
+        return replace(self, points=self.points[chosen], fields=fields, faces=None, withheld=None)
 
     def with_fields(self, fields: Mapping[str, Any]) -> "Cloud":
         """A cloud with these fields added or replaced. An (n, k) array becomes k fields."""
         return replace(self, fields={**self.fields, **fields})
+
+    def with_new_fields(self, fields: Mapping[str, Any]) -> "Cloud":
+        """A cloud with these fields beside its own. A name that is taken gets _2, _3...
+
+        >>> list(Cloud([[0, 0, 0]], {"K1": [5]}).with_new_fields({"k1": [7], "k2": [8]}).fields)
+        ['K1', 'k1_2', 'k2']
+        """
+        joined = dict(self.fields)
+        for name, values in fields.items():
+            parts, taken = split_columns(name, np.asarray(values)), set(map(str.lower, joined))
+            endings = chain([""], (f"_{number}" for number in count(2)))
+            ending = next(e for e in endings if taken.isdisjoint(p.lower() + e for p in parts))
+            joined |= {part + ending: column for part, column in parts.items()}
+        return replace(self, fields=joined)
 
     @property
     def color_names(self) -> tuple[str, ...]:
@@ -111,6 +128,14 @@ class Cloud:
             if all(part in names for part in triple):
                 return tuple(names[part] for part in triple)
         return ()
+
+
+@dataclass(frozen=True, eq=False)
+class Withheld:
+    """Points that their file marks as deleted."""
+
+    cloud: Cloud
+    places: Indices  # how many of the points in use come before each
 
 
 def split_columns(name: str, values: Array) -> dict[str, Array]:

@@ -6,12 +6,30 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import ArrayLike
 
-from eigenscope.arrays import as_count, as_rows
+from eigenscope.arrays import Array, as_count, as_rows
 from eigenscope.errors import InputError
 from eigenscope.files.atomic import atomic_write
 from eigenscope.files.clouds.cloud import Cloud
-from eigenscope.files.clouds.formats import meshes, pcd, ply, scans, text_cloud, vtk_files
-from eigenscope.files.kinds import WRITABLE_CLOUD_SUFFIXES, PathLike, writable_suffix
+from eigenscope.files.clouds.formats import (
+    e57,
+    kitti,
+    meshes,
+    pcd,
+    ply,
+    ptx,
+    table_writer,
+    text_cloud,
+    vtk_files,
+)
+from eigenscope.files.clouds.records import no_position_note
+from eigenscope.files.clouds.withheld import put_back, set_aside
+from eigenscope.files.kinds import (
+    TABLE_SUFFIXES,
+    TEXT_SUFFIXES,
+    WRITABLE_CLOUD_SUFFIXES,
+    PathLike,
+    writable_suffix,
+)
 from eigenscope.files.reading import reading
 from eigenscope.files.tables.columns import Columns
 from eigenscope.files.tables.options import TableOptions
@@ -44,24 +62,44 @@ def read_cloud(
         else:
             options = TableOptions(separator, decimal, encoding, sheet, header, skip_rows)
             cloud = text_cloud.read(path, columns, options)
-        cloud = _drop_missing(cloud)
+        cloud = set_aside(_drop_missing(replace(cloud, fields=_informative(cloud), suffix=suffix)))
         if not len(cloud):
-            raise InputError(tr("It holds no points."))
+            raise InputError(" ".join([tr("It holds no points."), *cloud.notes[-1:]]))
         if sample is None:
             return cloud
         return meshes.sample_faces(cloud, as_count(sample, "sample"), as_count(seed, "seed", 0))
 
 
 def _read_las(path: Path) -> Cloud:
-    from eigenscope.files.clouds.formats import las  # loads laspy
+    from eigenscope.files.clouds.formats.las import reader  # loads laspy
 
-    return las.read(path)
+    return reader.read(path)
+
+
+def _read_gltf(path: Path) -> Cloud:
+    from eigenscope.files.clouds.formats import gltf  # loads trimesh
+
+    return gltf.read(path)
 
 
 _READERS = {".ply": ply.read, ".pcd": pcd.read, ".las": _read_las, ".laz": _read_las}
-_READERS |= {".e57": scans.read_e57, ".ptx": scans.read_ptx}
+_READERS |= {".e57": e57.read, ".ptx": ptx.read, ".bin": kitti.read}
 _READERS |= {".obj": meshes.read_obj, ".off": meshes.read_off, ".stl": meshes.read_stl}
-_READERS |= {".vtk": vtk_files.read, ".vtp": vtk_files.read}
+_READERS |= {
+    ".vtk": vtk_files.read,
+    ".vtp": vtk_files.read,
+    ".gltf": _read_gltf,
+    ".glb": _read_gltf,
+}
+
+
+def _informative(cloud: Cloud) -> dict[str, Array]:
+    """The fields, less normals that are all zero: writers use those to say that there are none."""
+    names = cloud.normal_names
+    given = any(
+        cloud.fields[name][rows].any() for rows in (slice(9), slice(None)) for name in names
+    )
+    return {name: values for name, values in cloud.fields.items() if given or name not in names}
 
 
 def _drop_missing(cloud: Cloud) -> Cloud:
@@ -75,23 +113,39 @@ def _drop_missing(cloud: Cloud) -> Cloud:
     known = ~np.isnan(cloud.points.min(axis=1))
     if faces is not None:
         faces = (np.cumsum(known) - 1)[faces[known[faces].all(axis=1)]]
-    note = tr("Points with no position left out: {count:,}.", count=len(known) - int(known.sum()))
+    note = no_position_note(len(known) - int(known.sum()))
     return replace(cloud.select(known), faces=faces, notes=(*cloud.notes, note))
 
 
 def write_cloud(path: PathLike, cloud: Cloud | ArrayLike) -> None:
-    """Write a cloud, or (n, 3) points, as PLY, LAS, LAZ, PCD or CSV, with all its fields.
+    """Write a cloud, or (n, 3) points, with all its fields, in the format that the suffix names.
 
     Coordinates read back exactly, or from LAS within 0.1 mm. A failure leaves the old file whole.
     """
     suffix = writable_suffix(path, WRITABLE_CLOUD_SUFFIXES)
-    cloud = cloud if isinstance(cloud, Cloud) else Cloud(as_rows(cloud, "points", 3))
-    if suffix == ".csv":
-        return text_cloud.write_csv(Path(path), cloud)
+    cloud = put_back(cloud) if isinstance(cloud, Cloud) else Cloud(as_rows(cloud, "points", 3))
     with atomic_write(path) as temporary:
-        if suffix in (".las", ".laz"):
-            from eigenscope.files.clouds.formats import las_writer
+        _WRITERS.get(suffix, table_writer.write_text)(temporary, cloud)
 
-            las_writer.write(temporary, _drop_missing(cloud))
-        else:
-            (ply if suffix == ".ply" else pcd).write(temporary, cloud)
+
+def _write_las(path: Path, cloud: Cloud) -> None:
+    from eigenscope.files.clouds.formats.las import writer
+
+    writer.write(path, _drop_missing(cloud))
+
+
+_WRITERS = {".ply": ply.write, ".pcd": pcd.write, ".las": _write_las, ".laz": _write_las}
+_WRITERS |= {".parquet": table_writer.write_parquet, ".npy": table_writer.write_npy}
+
+
+def export_suffixes(cloud: Cloud) -> tuple[str, ...]:
+    """Every format that can be written, led by the cloud's own or else the nearest to it."""
+    if cloud.suffix in WRITABLE_CLOUD_SUFFIXES:
+        first = cloud.suffix
+    elif cloud.suffix in TABLE_SUFFIXES:
+        first = ".csv"
+    elif cloud.suffix in TEXT_SUFFIXES:
+        first = ".xyz"
+    else:
+        first = ".laz" if cloud.crs else ".ply"
+    return tuple(dict.fromkeys([first, *WRITABLE_CLOUD_SUFFIXES]))

@@ -1,19 +1,55 @@
 """Lines of spaced numbers, as the text forms of PLY, PCD, PTX and the mesh formats hold them."""
 
 import os
+import re
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from itertools import chain, islice
+from pathlib import Path
+from tempfile import TemporaryFile
 from typing import IO, Any
 
 import numpy as np
 
 from eigenscope.arrays import Array, Floats, Indices, Mask
-from eigenscope.errors import InputError
 from eigenscope.files.clouds.records import BLOCK_LINES, narrow
-from eigenscope.files.reading import LONG_TEXT_BYTES, bad_line, report_position, require_records
-from eigenscope.text import tr
+from eigenscope.files.reading import (
+    EXACT,
+    LONG_TEXT_BYTES,
+    RULED_LINES,
+    bad_line,
+    report_position,
+    require_memory,
+    require_records,
+    require_whole_number,
+)
 
 _BLANK = " \t\r\n\0\x1a\ufeff"
+
+
+@contextmanager
+def open_headed(path: Path, last_word: bytes) -> Iterator[IO[bytes]]:
+    """Open a header of text, whose last line begins with `last_word`, and what follows it.
+
+    A binary stream knows no line that ends in CR alone, so such a file is read from a copy.
+    """
+    with path.open("rb") as stream:
+        if b"\r" not in stream.readline(1000).strip():
+            stream.seek(0)
+            yield stream
+            return
+    require_memory(3 * path.stat().st_size)
+    data = path.read_bytes()
+    header = re.match(rb"(?is).*?\r" + last_word + rb"[^\r]*\r", data)
+    end = (
+        header.end()
+        if header and re.search(rb"(?i)(?:format|DATA) +binary", header[0])
+        else len(data)
+    )
+    with TemporaryFile() as copy:
+        copy.writelines([data[:end].replace(b"\r", b"\n"), data[end:]])
+        copy.seek(0)
+        yield copy
 
 
 class Words:
@@ -56,6 +92,7 @@ class NumberLines:
     def __init__(self, stream: IO[Any]) -> None:
         self.stream = stream
         self.number = 0
+        self._latest: list[Any] = []  # the block of lines last read
 
     def __iter__(self) -> "NumberLines":
         return self
@@ -63,8 +100,6 @@ class NumberLines:
     def __next__(self) -> str:
         for raw in self.stream:
             self.number += 1
-            if isinstance(raw, bytes) and b"\r" in raw.strip():
-                raise InputError(tr("Its lines end in CR alone. Save it with LF or CRLF."))
             if lines := self._contents([raw])[1]:
                 return lines[0]
         raise StopIteration
@@ -93,9 +128,19 @@ class NumberLines:
             block, start = {}, 0
             for name, kind in types.items():
                 values = rows[:, start : start + kind.shape[0]] if kind.shape else rows[:, start]
+                if kind.base.kind in "iu" and (np.abs(values) >= EXACT).any():
+                    values = self._every_digit(values, start, kind.base)
                 block[name] = narrow(values, kind.base)
                 start += kind.shape[0] if kind.shape else 1
             yield block
+
+    def _every_digit(self, values: Floats, start: int, dtype: np.dtype) -> Array:
+        """Integers of the latest block, from column `start`, that floats have rounded."""
+        lines, stop = self._contents(self._latest)[1], start + values.size // len(values)
+        with suppress(ValueError, OverflowError):
+            exact = [list(map(int, line.split()[start:stop])) for line in lines]
+            return np.array(exact, dtype).reshape(values.shape)
+        return values
 
     def _next_block(self, found: int, count: int | None) -> list[Any]:
         report_position(self.stream)
@@ -110,12 +155,13 @@ class NumberLines:
                     break
         while count is None and raw and raw[-1].rstrip()[-1:] == "\\":  # OBJ carries a line on
             raw.append(next(self.stream, ""))
-        self.number += len(raw)
+        self.number, self._latest = self.number + len(raw), raw
+        require_whole_number(list(map(_decoded, raw[-RULED_LINES:])), self.number)
         return raw
 
     def _contents(self, raw: list[Any]) -> tuple[Indices, list[str]]:
         """The lines just read, less comments and blank ones, with their numbers."""
-        texts = raw if isinstance(raw[0], str) else (line.decode(errors="replace") for line in raw)
+        texts = raw if isinstance(raw[0], str) else map(_decoded, raw)
         lines = [text.partition("#")[0].strip(_BLANK) for text in texts]
         filled = np.flatnonzero(list(map(bool, lines)))
         return filled + (self.number - len(raw) + 1), list(filter(None, lines))
@@ -132,3 +178,7 @@ class NumberLines:
         width = width or int(words.left[:1].sum()) or 1
         words.refuse(words.left != width)
         return words.take(width).reshape(-1, width)
+
+
+def _decoded(line: str | bytes) -> str:
+    return line if isinstance(line, str) else line.decode(errors="replace")

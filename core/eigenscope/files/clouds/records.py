@@ -1,12 +1,12 @@
 """Blocks of named columns, which several formats read and write."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from typing import IO, Any
 
 import numpy as np
 
-from eigenscope.arrays import Array, Floats, Indices
+from eigenscope.arrays import Array, Floats
 from eigenscope.errors import InputError
 from eigenscope.files.clouds.cloud import Cloud, split_columns
 from eigenscope.files.reading import (
@@ -20,12 +20,26 @@ from eigenscope.files.reading import (
 from eigenscope.text import tr
 
 BLOCK_LINES = 1 << 14
+_SCALAR = "scalar_"
+_CLAIMED = {
+    "red": "r(?=ed)|g(?=reen)|b(?=lue)",
+    "alpha": "a(?=lpha)",
+    "nx": "n(?=[xyz]|orm.*[xyz])",
+}
 
 
 def make_cloud(points: Floats, fields: Mapping[str, Array], **extras: Any) -> Cloud:
     """A cloud from a reader's own arrays. Infinite points become NaN, to be dropped with those."""
     points[np.isinf(points)] = np.nan
     return Cloud(points, fields, **extras)
+
+
+def mark_no_returns(points: Floats) -> None:
+    """In a grid of rays, those that met nothing are stored at the scanner itself."""
+    rows = np.flatnonzero(points[:, 2] == 0)
+    rows = rows[~points[rows].any(axis=1)]
+    if len(rows) > 1:  # one alone may be the corner of a model
+        points[rows] = np.nan
 
 
 def gather(blocks: Iterable[Mapping[str, Array]], count: int) -> tuple[Floats, dict[str, Array]]:
@@ -80,18 +94,6 @@ def narrow(values: Array, dtype: Any) -> Array:
         return narrowed if np.array_equal(narrowed, values, equal_nan=True) else values
 
 
-def triangulate(sizes: Any, corners: Any) -> Indices | None:
-    """Fans of triangles for polygons of `sizes` corners, whose vertex numbers follow each other."""
-    with np.errstate(invalid="ignore"):  # a corner that is no number ends up out of range
-        sizes, corners = np.asarray(sizes, np.int64), np.asarray(corners, np.int64)
-    if (sizes == 3).all():
-        return corners.reshape(-1, 3) if len(sizes) else None
-    fans = np.maximum(sizes - 2, 0)
-    first = np.repeat(np.cumsum(sizes) - sizes, fans)
-    step = np.arange(len(first)) - np.repeat(np.cumsum(fans) - fans, fans)
-    return corners[np.column_stack([first, first + step + 1, first + step + 2])]
-
-
 def write_records(stream: IO[bytes], columns: Mapping[str, Array]) -> None:
     """Interleave the columns as little-endian records."""
     dtype = np.dtype([(name, values.dtype.newbyteorder("<")) for name, values in columns.items()])
@@ -113,18 +115,26 @@ def write_lines(stream: IO[bytes], columns: Mapping[str, Array]) -> None:
         stream.write("\n".join(map(" ".join, zip(*words, strict=True))).encode() + b"\n")
 
 
-def numeric_fields(cloud: Cloud) -> dict[str, Array]:
-    """The fields that a binary format can hold, in types that all of them have."""
-    fields = {}
-    for name, values in cloud.fields.items():
-        if values.dtype.kind == "b":
-            fields[name] = values.astype(np.uint8)
-        elif values.dtype.kind == "f" and values.itemsize not in (4, 8):
-            fields[name] = values.astype(np.float64)
-        elif values.dtype.kind in "iuf":
-            fields[name] = values.astype(values.dtype.newbyteorder("="), copy=False)
-    return fields
-
-
 def one_word(name: str) -> str:
     return re.sub(r"[\s\0#]+", "_", name) or "field"
+
+
+def scalar_names(names: Iterable[str], present: Container[str]) -> list[str]:
+    """Fields' names as CloudCompare needs them, beside the colours and normals that are `present`.
+
+    It loads only what is called a scalar. With no colours it takes any name with "red" in it for
+    one, so such words are broken: measured becomes scalar_measur~ed.
+    """
+    claimed = "|".join(
+        [words for name, words in _CLAIMED.items() if name not in present] or ["(?!)"]
+    )
+    words = (one_word(name).removeprefix(_SCALAR) for name in names)
+    return [_SCALAR + re.sub(claimed, r"\g<0>~", word, flags=re.IGNORECASE) for word in words]
+
+
+def own_name(stored: str) -> str:
+    return stored.removeprefix(_SCALAR).replace("~", "") if stored.startswith(_SCALAR) else stored
+
+
+def no_position_note(count: int) -> str:
+    return tr("Points with no position left out: {count:,}.", count=count)

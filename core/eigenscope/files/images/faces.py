@@ -1,4 +1,4 @@
-"""A folder with a subfolder of photos for each person."""
+"""A folder of people: a subfolder of photos for each, or photos that are named after them."""
 
 import re
 from collections import Counter
@@ -14,7 +14,7 @@ from PIL import Image, ImageOps
 from eigenscope.arrays import Array, Indices, as_real
 from eigenscope.errors import InputError
 from eigenscope.files.images.image import read_image
-from eigenscope.files.kinds import IMAGE_SUFFIXES, PathLike
+from eigenscope.files.kinds import IMAGE_SUFFIXES, PathLike, is_photo, loose_photos
 from eigenscope.files.reading import require_memory
 from eigenscope.runtime import tasks
 from eigenscope.text import tr
@@ -74,8 +74,9 @@ class Faces:
 
 
 def read_faces(folder: PathLike) -> Faces:
-    """Read each subfolder as one person. People and photos come in natural order: 2 before 10.
+    """Read a subfolder for each person, or photos with names such as ann_1.jpg and bo.happy.
 
+    People and photos come in natural order: 2 before 10.
     Every photo is scaled and cropped about its middle to the set's usual size, of at most 256
     pixels a side. What cannot be used is listed in `skipped` and `unreadable`.
     """
@@ -92,21 +93,24 @@ def read_faces(folder: PathLike) -> Faces:
         try:
             photo = tasks.quietly(partial(read_image, path))
         except InputError as error:
-            unreadable.append(f"{path.parent.name}: {error}")
+            unreadable.append(f"{paths[path]}: {error}")
             continue
         sizes.append(photo.shape[:2])
         photos[path] = _shrink(photo)
         if len(photos) == 1:
             require_memory(2 * len(paths) * photos[path].nbytes)
     if not photos:
-        message = tr("{folder} holds no faces: it needs a subfolder of photos for each person.")
+        message = tr(
+            "{folder} holds no faces: it needs a subfolder of photos for each person, "
+            "or photos with names such as ann_1.jpg."
+        )
         raise InputError(" ".join([message.format(folder=root.name or root), *unreadable[:1]]))
 
     size = _usual_size(sizes)
     color = any(photo.ndim == 3 and _has_color(photo) for photo in photos.values())
     dtype = np.result_type(*{photo.dtype for photo in photos.values()})
-    person, names = _number([path.parent.name for path in photos])
-    files = tuple(f"{path.parent.name}/{path.name}" for path in photos)
+    person, names = _number([paths[path] for path in photos])
+    files = tuple(path.relative_to(root).as_posix() for path in photos)
     images = np.empty((len(photos), *size, 3) if color else (len(photos), *size), dtype)
     for row, path in enumerate(list(photos)):
         tasks.checkpoint()
@@ -115,8 +119,18 @@ def read_faces(folder: PathLike) -> Faces:
     return Faces(images, person, names, files, tuple(skipped), tuple(unreadable), resized)
 
 
-def _find_photos(root: Path) -> tuple[list[Path], list[str]]:
-    photos, skipped = [], []
+def _find_photos(root: Path) -> tuple[dict[Path, str], list[str]]:
+    """Who is in each photo, and a sentence for each other entry."""
+    if loose := set(loose_photos(root)):
+        paths = [path for path in _entries(root) if path in loose]
+        others = [
+            tr("{name} is not a photo.", name=p.name) for p in _entries(root) if p not in loose
+        ]
+        stems = [
+            path.stem if path.suffix.lower() in IMAGE_SUFFIXES else path.name for path in paths
+        ]
+        return dict(zip(paths, _people(stems), strict=True)), others
+    photos, skipped = {}, []
     for entry in _entries(root):
         if not entry.is_dir() or entry.name.startswith("."):
             skipped.append(tr("{name} is not a person's folder.", name=entry.name))
@@ -125,11 +139,36 @@ def _find_photos(root: Path) -> tuple[list[Path], list[str]]:
         if not inside:
             skipped.append(tr("{name} is empty.", name=entry.name))
         for path in inside:
-            if path.suffix.lower() in IMAGE_SUFFIXES and not path.name.startswith("."):
-                photos.append(path)
+            if is_photo(path):
+                photos[path] = entry.name
             else:
                 skipped.append(tr("{name} is not a photo.", name=f"{entry.name}/{path.name}"))
     return photos, skipped
+
+
+def _people(names: list[str]) -> list[str]:
+    """The longest beginnings of the names that most photos share with another."""
+    people = names
+    while (shorter := _without_last_part(people)) != people:
+        people, photos = shorter, Counter(shorter)
+        if len(photos) > 1 and 2 * sum(photos[each] > 1 for each in people) > len(people):
+            return people
+    message = tr(
+        "The photos' names, such as {name}, do not say who is in them. "
+        "Name them like ann_1.jpg and ann_2.jpg, or give each person a subfolder."
+    )
+    raise InputError(message.format(name=names[0]))
+
+
+def _without_last_part(names: list[str]) -> list[str]:
+    """Cut at the last of the marks that most names have; with none, before a closing number."""
+    marks = [mark for mark in "._- " if 2 * sum(mark in name for name in names) > len(names)]
+    part = (
+        f"[{re.escape(''.join(marks))}]+[^{re.escape(''.join(marks))}]*"
+        if marks
+        else r"[._\- (]*\d+\)?"
+    )
+    return [re.sub(f"(?<=.){part}$", "", name) for name in names]
 
 
 def _entries(folder: Path) -> list[Path]:

@@ -1,8 +1,9 @@
 """Photographs and scans as upright arrays of 8 or 16 bits."""
 
+import re
 import warnings
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,11 +12,25 @@ from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 from eigenscope.arrays import Array, as_pixels
 from eigenscope.errors import InputError
 from eigenscope.files.atomic import atomic_write
-from eigenscope.files.kinds import IMAGE_SUFFIXES, PathLike, writable_suffix
-from eigenscope.files.reading import reading, report, require_memory
+from eigenscope.files.images.levels import (
+    as_16_bits,
+    damaged_pixels,
+    require_pixels,
+    to_full_range,
+    too_many_pixels,
+    upright,
+)
+from eigenscope.files.kinds import (
+    HEIF_START,
+    TIFF_START,
+    WRITABLE_IMAGE_SUFFIXES,
+    PathLike,
+    writable_suffix,
+)
+from eigenscope.files.reading import reading, report
 from eigenscope.text import tr
 
-_FORMATS = ("PNG", "JPEG", "TIFF", "BMP", "WEBP", "PPM", "GIF")
+_FORMATS = ("PNG", "JPEG", "TIFF", "BMP", "WEBP", "PPM", "GIF", "AVIF")
 _DEEP_SUFFIXES = (".png", ".tif", ".tiff", ".pgm", ".ppm", ".pnm")
 _OPTIONS: dict[str, dict[str, Any]] = {".webp": {"lossless": True}}
 _OPTIONS |= {suffix: {"quality": 95, "subsampling": 0} for suffix in (".jpg", ".jpeg", ".jfif")}
@@ -30,44 +45,68 @@ def read_image(path: PathLike) -> Array:
     # Given a name, Pillow maps the file, and scrambles a TIFF that has to be turned.
     with reading(path), path.open("rb") as stream:
         report(None)
-        try:
-            image = Image.open(stream, formats=_FORMATS)
-        except UnidentifiedImageError as error:
-            raise InputError(tr("It is not an image of a known format.")) from error
-        except Image.DecompressionBombError as error:
-            most = 2 * (Image.MAX_IMAGE_PIXELS or 0) // 10**6
-            raise InputError(tr("It has more than {most} megapixels.", most=most)) from error
-        with image:
-            require_memory(image.width * image.height * 4 * len(image.getbands()))
-            pixels = _deep_color(path, image) if _has_deep_color(image) else _pixels(image)
+        start, pixels = stream.read(64), None
+        stream.seek(0)
+        if TIFF_START.match(start):
+            from eigenscope.files.images import tiff
+
+            pixels = tiff.read(stream, path.stat().st_size)
+        elif HEIF_START.match(start) and not re.search(rb"avi[fs]", start):
+            pixels = _heif(stream)
+        if pixels is None:
+            pixels = _through_pillow(path, stream)
         report(1.0)
         return _on_white(pixels)
+
+
+def _heif(stream: IO[bytes]) -> Array:
+    """libheif turns the picture upright, and stretches 10 or 12 bits to 16."""
+    from pi_heif import open_heif
+
+    image = open_heif(stream, convert_hdr_to_8bit=False)
+    require_pixels(image.size[0], image.size[1], 8)
+    return np.array(image)
+
+
+def _through_pillow(path: Path, stream: IO[bytes]) -> Array:
+    try:
+        image = Image.open(stream, formats=_FORMATS)
+    except UnidentifiedImageError as error:
+        raise InputError(tr("It is not an image of a known format.")) from error
+    except Image.DecompressionBombError as error:
+        raise too_many_pixels() from error
+    with image:
+        require_pixels(image.width, image.height, len(image.getbands()))
+        if image.format == "AVIF" and (bits := _avif_bits(data := path.read_bytes())) > 8:
+            from imagecodecs import avif_decode
+
+            return upright(
+                to_full_range(avif_decode(data, index=0), 2**bits - 1), _orientation(image)
+            )
+        return _deep_color(path, image) if _has_deep_color(image) else _pixels(image)
+
+
+def _avif_bits(data: bytes) -> int:
+    """Pillow gives 8, whatever the two flags in the codec's configuration say."""
+    flags = data[data.index(b"av1C") + 6]
+    return 12 if flags & 0x20 else 10 if flags & 0x40 else 8
+
+
+def _orientation(image: Image.Image) -> int:
+    return image.getexif().get(ExifTags.Base.Orientation, 1)
 
 
 def _pixels(image: Image.Image) -> Array:
     """Grey or RGB, with alpha last if there is any."""
     ImageOps.exif_transpose(image, in_place=True)
     if image.mode[0] in "IF":
-        return _as_16_bits(np.array(image))
+        return as_16_bits(np.array(image))
     grey = image.mode in ("1", "L", "LA")
     if image.mode == "P":
         palette = np.reshape(image.getpalette() or [], (-1, 3))
         grey = bool((palette == palette[:, :1]).all())
     mode = ("L" if grey else "RGB") + ("A" if image.has_transparency_data else "")
     return np.array(image if image.mode == mode else image.convert(mode))
-
-
-def _as_16_bits(pixels: Array) -> Array:
-    """Whole numbers that fit are kept. Fractions of one, or else the whole range, fill 16 bits."""
-    if pixels.dtype.kind == "f":
-        finite = np.isfinite(pixels)
-        pixels = np.where(finite, pixels, pixels[finite].min() if finite.any() else 0)
-    low, high = float(pixels.min()), float(pixels.max())
-    if pixels.dtype.kind != "f" and low >= 0 and high <= 65535:
-        return pixels.astype(np.uint16, copy=False)
-    if low >= 0 and high <= 1:
-        low, high = 0, 1
-    return np.rint((pixels.astype(np.float64) - low) * 65535 / (high - low or 1)).astype(np.uint16)
 
 
 def _has_deep_color(image: Image.Image) -> bool:
@@ -77,7 +116,7 @@ def _has_deep_color(image: Image.Image) -> bool:
     arguments = image.tile[0].args  # type: ignore[attr-defined]
     if image.format == "PPM":
         return isinstance(arguments, tuple) and arguments[-1] > 255
-    return ";16" in str(arguments) and image.format in ("PNG", "TIFF")
+    return ";16" in str(arguments) and image.format == "PNG"
 
 
 def _deep_color(path: Path, image: Image.Image) -> Array:
@@ -85,23 +124,15 @@ def _deep_color(path: Path, image: Image.Image) -> Array:
 
     pixels = cv2.imdecode(np.fromfile(path, np.uint8), cv2.IMREAD_UNCHANGED)
     if pixels is None:
-        raise InputError(tr("The pixels are damaged or cut short."))
+        raise damaged_pixels()
+    arguments = image.tile[0].args  # type: ignore[attr-defined]
     if image.format == "PPM":
-        most = image.tile[0].args[-1]  # type: ignore[attr-defined]
-        pixels = np.rint(np.minimum(pixels, most) * (65535 / most)).astype(np.uint16)
-    elif image.format == "PNG":  # OpenCV turns a TIFF upright itself
-        grey = "LA" in str(image.tile[0].args)  # type: ignore[attr-defined]
-        pixels = _upright(pixels, image.getexif().get(ExifTags.Base.Orientation, 1))
-        if grey:
+        pixels = to_full_range(pixels, arguments[-1])
+    else:
+        pixels = upright(pixels, _orientation(image))
+        if "LA" in str(arguments):
             return pixels[..., [0, 3]]
     return pixels[..., [2, 1, 0, 3][: pixels.shape[2]]]
-
-
-def _upright(pixels: Array, orientation: int) -> Array:
-    if orientation in (5, 6, 7, 8):
-        pixels = pixels.swapaxes(0, 1)
-    down, across = (-1 if orientation in flipped else 1 for flipped in ((3, 4, 7, 8), (2, 3, 6, 7)))
-    return pixels[::down, ::across]
 
 
 def _on_white(pixels: Array) -> Array:
@@ -120,7 +151,7 @@ def write_image(path: PathLike, array: ArrayLike) -> None:
 
     uint16 keeps its depth in PNG, TIFF and PGM/PPM. Other types are rounded and clipped to 0..255.
     """
-    pixels, suffix = as_pixels(array, "image", (3,)), writable_suffix(path, IMAGE_SUFFIXES)
+    pixels, suffix = as_pixels(array, "image", (3,)), writable_suffix(path, WRITABLE_IMAGE_SUFFIXES)
     if pixels.dtype == np.uint16 and suffix not in _DEEP_SUFFIXES:
         pixels = pixels / 257
     if pixels.dtype not in (np.uint8, np.uint16):

@@ -20,8 +20,8 @@ _SHARE_BYTES = 1 << 17  # parsed by one thread at a time
 def parse_rows(text: bytes, separator: str, decimal: str, numeric: Sequence[bool]) -> Block | None:
     """The `numeric` columns (n, d) and the others by position. None if any row is out of the way.
 
-    >>> parse_rows(b"a;1,5\\nb;\\n", ";", ",", [False, True])
-    (array([[1.5], [nan]]), {0: ['a', 'b']})
+    >>> parse_rows(b"a;1,5\\nb;2\\n", ";", ",", [False, True])
+    (array([[1.5], [2. ]]), {0: ['a', 'b']})
     """
     block = _read(text, separator, decimal, numeric)
     if block is None and separator == " ":

@@ -11,7 +11,7 @@ import numpy as np
 
 from eigenscope.arrays import Array, Floats
 from eigenscope.errors import InputError
-from eigenscope.files.reading import EXACT
+from eigenscope.files.reading import EXACT, text_array
 from eigenscope.files.tables.layout import (
     Row,
     is_comment,
@@ -272,7 +272,7 @@ class RowCollector:
                 raise _not_a_number(strays[0][1], names[index], strays[0][2])
             self._labels[index] = self._spelt(index)
         labels = {
-            names[index]: _strings(self._labels[index])
+            names[index]: text_array(self._labels[index])
             for index in sorted(self._labels)
             if any(self._labels[index])
         }
@@ -298,9 +298,4 @@ def _whole_numbers(cells: list[str]) -> Array:
     for dtype in np.int64, np.uint64:
         with suppress(ValueError, OverflowError):
             return np.array(list(map(int, cells)), dtype)
-    return _strings(cells)
-
-
-def _strings(texts: list[str]) -> Array:
-    """Fixed width is what NumPy handles best, but one long remark would widen every row."""
-    return np.array(texts, object if max(map(len, texts), default=0) > 64 else np.str_)
+    return text_array(cells)

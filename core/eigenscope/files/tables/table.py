@@ -185,5 +185,9 @@ def _cell(value: Any) -> Any:
         return ""
     if isinstance(value, int | float):
         return value + 0 if isinstance(value, bool) else value
-    text = str(value)
+    return inert_text(str(value))
+
+
+def inert_text(text: str) -> str:
+    """`text`, in a form that no spreadsheet runs as a formula."""
     return "'" + text if text.lstrip()[:1] in tuple("=+-@") or text[:1] in ("\t", "\r") else text

@@ -7,7 +7,7 @@ import eigenscope as es
 from eigenscope.arrays import Array, Indices
 from eigenscope.clouds.curvature.estimate import Curvature, SurfaceType
 from eigenscope.files.clouds.cloud import Cloud
-from eigenscope.files.kinds import WRITABLE_CLOUD_SUFFIXES
+from eigenscope.files.clouds.cloud_io import export_suffixes
 from eigenscope.text import tr
 from eigenscope.workflow.cache import stage
 from eigenscope.workflow.result import Export, Result
@@ -63,7 +63,9 @@ class CurvatureResult(Result):
         return QUANTITIES[quantity].unit.format(self.unit)
 
     def exports(self) -> tuple[Export, ...]:
-        return (Export("cloud", tr("Cloud with curvature"), WRITABLE_CLOUD_SUFFIXES, self._write),)
+        return (
+            Export("cloud", tr("Cloud with curvature"), export_suffixes(self.cloud), self._write),
+        )
 
     def _write(self, path: Path) -> None:
         found = self.curvature
@@ -79,4 +81,4 @@ class CurvatureResult(Result):
             "fit_normal" if self.cloud.normal_names else "normals": found.normals,
             "direction1": found.direction1,
         }
-        es.write_cloud(path, self.cloud.with_fields(fields))
+        es.write_cloud(path, self.cloud.with_new_fields(fields))

@@ -1,7 +1,7 @@
 """What the shapes lab hands to its view and writes to files."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
@@ -11,7 +11,7 @@ import eigenscope as es
 from eigenscope.clouds.shapes.finding import Shapes
 from eigenscope.consensus.models.plane import Plane
 from eigenscope.files.clouds.cloud import Cloud
-from eigenscope.files.kinds import WRITABLE_CLOUD_SUFFIXES
+from eigenscope.files.clouds.cloud_io import export_suffixes
 from eigenscope.labs.shapes import KIND_NAMES
 from eigenscope.text import tr
 from eigenscope.workflow.result import Column, Export, Listing, Result
@@ -26,17 +26,18 @@ class ShapesResult(Result):
     def exports(self) -> tuple[Export, ...]:
         files = ("inliers", tr("Inliers"), True), ("remainder", tr("Remainder"), False)
         return tuple(
-            Export(key, label, WRITABLE_CLOUD_SUFFIXES, partial(self._write, inliers))
+            Export(key, label, export_suffixes(self.cloud), partial(self._write, inliers))
             for key, label, inliers in files
-            if ((self.shapes.labels >= 0) == inliers).any()
+            if ((self.shapes.labels >= 0) == inliers).any() or (self.cloud.withheld and not inliers)
         )
 
     def _write(self, inliers: bool, path: Path) -> None:
         cloud, labels = self.cloud, self.shapes.labels
         if inliers:
             numbers = (labels + 1).astype(np.uint8)
-            cloud = cloud.with_fields({"shape": numbers, "distance": self.shapes.distances})
-        es.write_cloud(path, cloud.select((labels >= 0) == inliers))
+            cloud = cloud.with_new_fields({"shape": numbers, "distance": self.shapes.distances})
+        chosen = cloud.select((labels >= 0) == inliers)
+        es.write_cloud(path, chosen if inliers else replace(chosen, withheld=cloud.withheld))
 
 
 def shape_listing(shapes: Shapes, unit: str) -> Listing:

@@ -6,7 +6,7 @@ from pathlib import Path
 import eigenscope as es
 from eigenscope.arrays import Array, Floats, Indices
 from eigenscope.files.clouds.cloud import Cloud
-from eigenscope.files.kinds import WRITABLE_CLOUD_SUFFIXES
+from eigenscope.files.clouds.cloud_io import export_suffixes
 from eigenscope.labs.simplify import SimplifyParams
 from eigenscope.text import tr
 from eigenscope.workflow.result import Export, Result
@@ -28,7 +28,7 @@ class SimplifyResult(Result):
     unit: str
 
     def exports(self) -> tuple[Export, ...]:
-        suffixes = WRITABLE_CLOUD_SUFFIXES
+        suffixes = export_suffixes(self.cloud)
         return (
             Export("simplified", tr("Simplified cloud"), suffixes, self._write_kept),
             Export("error", tr("Whole cloud with its errors"), suffixes, self._write_error),
@@ -39,4 +39,4 @@ class SimplifyResult(Result):
 
     def _write_error(self, path: Path) -> None:
         fields = {"surface_error": self.error, "kept": (self.fates == KEPT).astype("u1")}
-        es.write_cloud(path, self.cloud.with_fields(fields))
+        es.write_cloud(path, self.cloud.with_new_fields(fields))

@@ -11,7 +11,7 @@ import eigenscope as es
 from eigenscope.clouds.tunnel.inspection import Inspection
 from eigenscope.clouds.tunnel.sections import Sections
 from eigenscope.files.clouds.cloud import Cloud
-from eigenscope.files.kinds import WRITABLE_CLOUD_SUFFIXES
+from eigenscope.files.clouds.cloud_io import export_suffixes
 from eigenscope.text import tr
 from eigenscope.workflow.result import Column, Export, Listing, Metric, Result, plain
 
@@ -27,9 +27,11 @@ class TunnelResult(Result):
             return ()
 
         def write(path: Path) -> None:
-            es.write_cloud(path, self.cloud.with_fields({"deviation": inspection.deviations}))
+            es.write_cloud(path, self.cloud.with_new_fields({"deviation": inspection.deviations}))
 
-        return (Export("deviations", tr("Cloud with deviations"), WRITABLE_CLOUD_SUFFIXES, write),)
+        return (
+            Export("deviations", tr("Cloud with deviations"), export_suffixes(self.cloud), write),
+        )
 
 
 def length_formats(radius: float) -> tuple[str, str]:

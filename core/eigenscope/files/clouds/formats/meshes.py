@@ -12,7 +12,8 @@ from eigenscope.arrays import Array, Floats, Indices
 from eigenscope.errors import InputError
 from eigenscope.files.clouds.cloud import Cloud, split_columns
 from eigenscope.files.clouds.number_lines import NumberLines, Words
-from eigenscope.files.clouds.records import BLOCK_LINES, make_cloud, narrow, triangulate
+from eigenscope.files.clouds.polygons import triangulate
+from eigenscope.files.clouds.records import BLOCK_LINES, make_cloud, narrow
 from eigenscope.files.reading import (
     bad_line,
     bytes_left,
@@ -43,7 +44,7 @@ def read_obj(path: Path) -> Cloud:
         fields |= _vertex_normals(normals, chosen, corners, len(points))
     elif len(normals) == len(points):
         fields |= split_columns("normals", normals)
-    return make_cloud(points, fields, faces=triangulate(sizes, corners))
+    return make_cloud(points, fields, faces=triangulate(sizes, corners, points))
 
 
 def _obj_parts(
@@ -122,7 +123,7 @@ def read_off(path: Path) -> Cloud:
         fields |= split_columns(
             "rgba", narrow(extra[:, :4], np.uint8) if extra.max() > 1 else extra
         )
-    faces = triangulate(np.concatenate(sizes), np.concatenate(corners))
+    faces = triangulate(np.concatenate(sizes), np.concatenate(corners), rows[:, :3])
     return make_cloud(rows[:, :3].copy(), fields, faces=faces)
 
 

@@ -1,5 +1,6 @@
 """PCD, the Point Cloud Library's format: text, binary, or compressed column by column."""
 
+import math
 import struct
 from collections.abc import Iterator
 from pathlib import Path
@@ -11,11 +12,13 @@ from eigenscope.arrays import Array
 from eigenscope.errors import InputError
 from eigenscope.files.clouds.cloud import Cloud
 from eigenscope.files.clouds.colors import RGB, portable_fields, restore_colors
-from eigenscope.files.clouds.number_lines import NumberLines
+from eigenscope.files.clouds.legend import Legend
+from eigenscope.files.clouds.number_lines import NumberLines, open_headed
 from eigenscope.files.clouds.records import (
     binary_blocks,
     gather,
     make_cloud,
+    mark_no_returns,
     narrow,
     one_word,
     write_lines,
@@ -40,10 +43,11 @@ _LZF_BEST_RATIO = 88  # three bytes can stand for 264
 
 
 def read(path: Path) -> Cloud:
-    with path.open("rb") as stream:
+    with open_headed(path, b"DATA") as stream:
         lines = NumberLines(stream)
         header = _read_header(lines)
-        dtype, count = _record_type(header), _point_count(header)
+        legend, count = Legend.from_header(stream), _point_count(header)
+        dtype = _record_type(header, _stores_padding(stream, header, count))
         match header["DATA"]:
             case ["ascii"]:
                 require_records(bytes_left(stream), count)
@@ -61,7 +65,11 @@ def read(path: Path) -> Cloud:
     known = len(viewpoint) == 3 and np.isfinite(viewpoint).all()
     organised = all(int(header.get(key, ["1"])[0]) > 1 for key in ("WIDTH", "HEIGHT"))
     scanner = viewpoint if known and (viewpoint.any() or organised) else None
-    return make_cloud(points, restore_colors(fields), scanner=scanner)
+    if organised:
+        mark_no_returns(points)
+    return make_cloud(
+        points, restore_colors(legend.restore(fields)), scanner=scanner, crs=legend.crs
+    )
 
 
 def _read_header(lines: NumberLines) -> dict[str, list[str]]:
@@ -78,7 +86,21 @@ def _read_header(lines: NumberLines) -> dict[str, list[str]]:
     raise cut_header()
 
 
-def _record_type(header: dict[str, list[str]]) -> np.dtype:
+def _stores_padding(stream: IO[bytes], header: dict[str, list[str]], count: int) -> bool:
+    """Binary records do. In the other forms it depends on the writer, and the size tells."""
+    if header["DATA"] == ["binary"] or "_" not in header.get("FIELDS", []):
+        return True
+    start, padded = stream.tell(), _record_type(header, True)
+    if header["DATA"] == ["ascii"]:
+        width = sum(math.prod(padded[name].shape) for name in padded.names or ())
+        stored = len(next(NumberLines(stream), "").split()) == width
+    else:
+        stored = int.from_bytes(stream.read(8)[4:], "little") == count * padded.itemsize
+    stream.seek(start)
+    return stored
+
+
+def _record_type(header: dict[str, list[str]], padded: bool) -> np.dtype:
     names = header.get("FIELDS", [])
     columns = [header.get(key, [usual] * len(names)) for key, usual in _USUAL.items()]
     if not names or any(len(column) != len(names) for column in columns):
@@ -89,7 +111,7 @@ def _record_type(header: dict[str, list[str]]) -> np.dtype:
         [
             (name, f"<{kind.lower()}{size}", () if int(count) == 1 else (int(count),))
             for name, kind, size, count in zip(names, *columns, strict=True)
-            if header["DATA"] == ["binary"] or name[0] != " "
+            if padded or name[0] != " "
         ]
     )
 
@@ -147,18 +169,22 @@ def write(path: Path, cloud: Cloud) -> None:
     """
     points = narrow(cloud.points, np.float32)
     is_text = points.dtype != np.float32
-    fields = portable_fields(cloud, _NORMALS)
+    legend = Legend(cloud.crs)
+    known, others = portable_fields(cloud, _NORMALS, legend)
     if not is_text:
-        fields |= {name: fields[name].astype(np.float32) for name in _NORMALS if name in fields}
+        known |= {name: known[name].astype(np.float32) for name in _NORMALS if name in known}
     if cloud.colors is not None:
-        has_alpha = "alpha" in fields and fields["alpha"].dtype == np.uint8
-        channels = [*RGB, "alpha"] if has_alpha else RGB
-        bits = np.asarray(sum(fields.pop(c).astype(np.uint32) << _SHIFTS[c] for c in channels))
+        has_alpha = "alpha" in others and cloud.fields["alpha"].dtype == np.uint8
+        channels = {c: known.pop(c) for c in RGB} | (
+            {"alpha": others.pop("alpha")} if has_alpha else {}
+        )
+        bits = np.asarray(sum(v.astype(np.uint32) << _SHIFTS[c] for c, v in channels.items()))
         packed = bits if has_alpha or is_text else bits.view(np.float32)
-        fields = {"rgba" if has_alpha else "rgb": packed, **fields}
-    names = unique_names(["x", "y", "z", "_", *map(one_word, fields)])
-    names.remove("_")  # would mean padding
-    columns = dict(zip(names, [*points.T, *fields.values()], strict=True))
+        known = {"rgba" if has_alpha else "rgb": packed, **known}
+    reserved = list(dict.fromkeys(["x", "y", "z", "_", "rgb", "rgba", *known]))
+    stored = unique_names([*reserved, *map(one_word, others)])[len(reserved) :]
+    columns = dict(zip("xyz", points.T, strict=True)) | known | legend.stored_as(stored, others)
+    names = list(columns)
     viewpoint = np.zeros(3) if cloud.scanner is None else np.asarray(cloud.scanner)
     header: dict[str, list[Any]] = {
         "VERSION": [0.7],
@@ -173,6 +199,7 @@ def write(path: Path, cloud: Cloud) -> None:
         "DATA": ["ascii" if is_text else "binary"],
     }
     with path.open("wb") as stream:
+        stream.writelines(f"{line}\n".encode() for line in legend.comments("#"))
         for key, words in header.items():
             stream.write(f"{key} {' '.join(map(str, words))}\n".encode())
         (write_lines if is_text else write_records)(stream, columns)

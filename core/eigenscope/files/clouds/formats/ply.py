@@ -11,16 +11,17 @@ import numpy as np
 
 from eigenscope.arrays import Array
 from eigenscope.files.clouds.cloud import Cloud
-from eigenscope.files.clouds.colors import portable_fields, restore_colors
-from eigenscope.files.clouds.number_lines import NumberLines, Words
+from eigenscope.files.clouds.colors import portable_fields, restore_colors, splat_colors
+from eigenscope.files.clouds.legend import Legend
+from eigenscope.files.clouds.number_lines import NumberLines, Words, open_headed
+from eigenscope.files.clouds.polygons import triangulate
 from eigenscope.files.clouds.records import (
     BLOCK_LINES,
     binary_blocks,
     gather,
     make_cloud,
     narrow,
-    one_word,
-    triangulate,
+    scalar_names,
     write_records,
 )
 from eigenscope.files.reading import (
@@ -56,10 +57,11 @@ _Values = tuple[dict[str, Array], dict[str, Array]]
 
 def read(path: Path) -> Cloud:
     fields: dict[str, Array] = {}
-    points, faces = np.empty((0, 3)), None
-    with path.open("rb") as stream:
+    points, polygons = np.empty((0, 3)), None
+    with open_headed(path, b"end_header") as stream:
         lines = NumberLines(stream)
         order, elements = _read_header(lines)
+        legend = Legend.from_header(stream)
         for element in elements:
             if not element.count or not element.names:
                 continue
@@ -84,11 +86,13 @@ def read(path: Path) -> Cloud:
                     }
                     points, fields = gather([columns], element.count)
                 elif element.name == "face" and corners:
-                    faces = triangulate(sizes[corners], values[corners])
+                    polygons = sizes[corners], values[corners]
             else:
                 for _ in lines.batches(element.count):
                     pass
-    return make_cloud(points, restore_colors(fields), faces=faces)
+    fields = restore_colors(legend.restore(fields))
+    faces = polygons and triangulate(*polygons, points)
+    return make_cloud(points, fields | splat_colors(fields), faces=faces, crs=legend.crs)
 
 
 def _read_header(lines: NumberLines) -> tuple[str, list[_Element]]:
@@ -185,10 +189,16 @@ def _text(lines: NumberLines, element: _Element) -> _Values:
 
 def write(path: Path, cloud: Cloud) -> None:
     """Binary, little-endian, with double coordinates."""
-    fields = portable_fields(cloud, ("nx", "ny", "nz"))
-    names = unique_names(["x", "y", "z", *map(one_word, fields)])
-    columns = dict(zip(names, [*cloud.points.T, *map(_storable, fields.values())], strict=True))
+    legend = Legend(cloud.crs)
+    known, others = portable_fields(cloud, ("nx", "ny", "nz"), legend)
+    others = legend.without_long_integers(others)
+    names = unique_names(scalar_names(others, {*known, "alpha"}))
+    known |= {name: v.astype(np.float64) for name, v in known.items() if v.itemsize == 8}
+    columns = (
+        dict(zip("xyz", cloud.points.T, strict=True)) | known | legend.stored_as(names, others)
+    )
     header = ["ply", "format binary_little_endian 1.0", "comment Written by Eigenscope"]
+    header += legend.comments("comment")
     header.append(f"element vertex {len(cloud)}")
     for name, values in columns.items():
         header.append(f"property {_NAMES[_CODES[values.dtype.name]]} {name}")
@@ -201,11 +211,3 @@ def write(path: Path, cloud: Cloud) -> None:
             faces = np.empty(len(cloud.faces), [("size", "u1"), ("corners", "<i4", 3)])
             faces["size"], faces["corners"] = 3, cloud.faces
             stream.write(faces.data)
-
-
-def _storable(values: Array) -> Array:
-    """PLY has no 64-bit integers."""
-    if values.dtype.kind == "f" or values.itemsize < 8:
-        return values
-    narrowed = narrow(values, np.int32)
-    return narrowed if narrowed.itemsize == 4 else values.astype(np.float64)

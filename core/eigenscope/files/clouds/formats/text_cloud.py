@@ -12,12 +12,14 @@ from eigenscope.errors import InputError
 from eigenscope.files.clouds import degrees
 from eigenscope.files.clouds.axes import are_unit_vectors, find_axes
 from eigenscope.files.clouds.cloud import COLOR_NAMES, NORMAL_NAMES, Cloud
-from eigenscope.files.clouds.records import make_cloud, narrow
+from eigenscope.files.clouds.colors import restore_colors
+from eigenscope.files.clouds.records import make_cloud, mark_no_returns, narrow, own_name
+from eigenscope.files.kinds import CLOUDCOMPARE_SUFFIXES
 from eigenscope.files.reading import require_memory, require_records, unique_names
 from eigenscope.files.tables.collecting import collect
 from eigenscope.files.tables.columns import LATITUDE, LONGITUDE, Columns, find_columns, find_name
 from eigenscope.files.tables.options import TableOptions
-from eigenscope.files.tables.table import finish, write_table
+from eigenscope.files.tables.table import finish
 from eigenscope.text import tr
 
 _POINTS_FIRST = (".xyz", ".xyzn", ".xyzrgb", ".pts", ".asc")
@@ -52,8 +54,14 @@ def read(path: Path, columns: Columns | None, options: TableOptions) -> Cloud:
     points = table.values if whole else table.values.take(places, axis=1)
     notes = *table.notes, *_taken(axes, table.names), *_unify_units(points, axes, geographic)
     layout = replace(table.layout, chosen=tuple(axes))
-    cloud = make_cloud(points, {**fields, **table.labels}, notes=notes, layout=layout)
-    return degrees.project(cloud, "EPSG:4326") if geographic else cloud
+    fields |= table.labels
+    if suffix in CLOUDCOMPARE_SUFFIXES:
+        fields = dict(zip(unique_names(map(own_name, fields)), fields.values(), strict=True))
+    fields = restore_colors(fields)
+    if not geographic:
+        return make_cloud(points, fields, notes=notes, layout=layout)
+    zone, note = degrees.project(points, "EPSG:4326")
+    return make_cloud(points, fields, crs=zone.to_wkt(), notes=(*notes, note), layout=layout)
 
 
 def _axes(available: Mapping[str, Array], columns: Columns | None, leading: bool) -> list[str]:
@@ -142,11 +150,8 @@ def read_npy(path: Path, columns: Columns | None) -> Cloud:
     axes = _axes(numeric, columns, leading=True)
     with np.errstate(invalid="ignore"):
         points = np.stack([available[axis] for axis in axes], axis=1, dtype=np.float64)
+    if array.ndim == (2 if array.dtype.names else 3):
+        mark_no_returns(points)
     fields = {name: values for name, values in available.items() if name not in axes}
     fields = fields if array.dtype.names else name_columns(fields, ".npy")
     return make_cloud(points, fields, notes=_taken(axes, list(numeric)))
-
-
-def write_csv(path: Path, cloud: Cloud) -> None:
-    names = unique_names(["x", "y", "z", *cloud.fields])
-    write_table(path, dict(zip(names, [*cloud.points.T, *cloud.fields.values()], strict=True)))

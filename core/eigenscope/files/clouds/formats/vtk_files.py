@@ -18,7 +18,7 @@ from eigenscope.text import tr
 WORKER = "eigenscope.files.clouds.formats.vtk_worker"
 
 _LEGACY_COUNTS = re.compile(
-    rb"\n(?:POINTS|CELL_TYPES|CELLS|POLYGONS|VERTICES|LINES|TRIANGLE_STRIPS) +(\d+)(?: +(\d+))?"
+    rb"[\r\n](?:POINTS|CELL_TYPES|CELLS|POLYGONS|VERTICES|LINES|TRIANGLE_STRIPS) +(\d+)(?: +(\d+))?"
 )
 _XML_COUNTS = re.compile(rb'NumberOf\w+="\s*(\d+)')
 # VTK logs damage and carries on with what it has.

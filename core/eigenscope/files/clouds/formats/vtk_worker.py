@@ -10,8 +10,8 @@ from vtkmodules.util.numpy_support import vtk_to_numpy
 from vtkmodules.vtkIOLegacy import vtkDataSetReader
 from vtkmodules.vtkIOXML import vtkXMLPolyDataReader
 
-from eigenscope.arrays import Array, Indices
-from eigenscope.files.clouds.records import triangulate
+from eigenscope.arrays import Array, Floats, Indices
+from eigenscope.files.clouds.polygons import triangulate
 
 _SURFACE_CELLS = (5, 7, 9)  # triangle, polygon, quad
 
@@ -22,7 +22,8 @@ def convert(kind: str, source: str, target: str) -> None:
         for part in ("Scalars", "ColorScalars", "Vectors", "Normals", "TCoords", "Fields"):
             getattr(reader, f"ReadAll{part}On")()
     data = Path(source).read_bytes() if kind == "legacy" else b""
-    if re.search(rb"(?i)\nASCII\s+DATASET", data[:1000]):
+    if re.search(rb"(?i)[\r\n]ASCII\s+DATASET", data[:1000]):
+        data = re.sub(rb"\r\n?", b"\n", data)
         # VTK makes up numbers past the end of a cut text file, but complains if it meets a word.
         data += b"\n\nFIELD end 0\n"
         reader.ReadFromInputStringOn()
@@ -34,7 +35,7 @@ def convert(kind: str, source: str, target: str) -> None:
     points, fields, faces = np.empty((0, 3)), {}, None
     if mesh is not None and mesh.IsA("vtkPointSet") and mesh.GetNumberOfPoints():
         points = vtk_to_numpy(mesh.GetPoints().GetData()).astype(np.float64)
-        fields, faces = _fields(mesh.GetPointData()), _faces(mesh)
+        fields, faces = _fields(mesh.GetPointData()), _faces(mesh, points)
     faces = np.empty((0, 3), np.int64) if faces is None else faces
     np.savez(
         target, *fields.values(), names=np.array(list(fields), str), points=points, faces=faces
@@ -54,15 +55,18 @@ def _fields(attributes: Any) -> dict[str, Array]:
     return fields
 
 
-def _faces(mesh: Any) -> Indices | None:
+def _faces(mesh: Any, points: Floats) -> Indices | None:
     if mesh.IsA("vtkPolyData"):
-        parts = [triangulate(*_cells(mesh.GetPolys())), _strip_triangles(*_cells(mesh.GetStrips()))]
+        parts = [
+            triangulate(*_cells(mesh.GetPolys()), points),
+            _strip_triangles(*_cells(mesh.GetStrips())),
+        ]
         found = [part for part in parts if part is not None]
         return np.concatenate(found) if found else None
     if mesh.IsA("vtkUnstructuredGrid") and mesh.GetNumberOfCells():
         sizes, corners = _cells(mesh.GetCells())
         flat = np.isin([mesh.GetCellType(cell) for cell in range(len(sizes))], _SURFACE_CELLS)
-        return triangulate(sizes[flat], corners[np.repeat(flat, sizes)])
+        return triangulate(sizes[flat], corners[np.repeat(flat, sizes)], points)
     return None
 
 

@@ -13,38 +13,48 @@ import numpy as np
 from eigenscope.arrays import Array, Floats
 from eigenscope.errors import InputError
 from eigenscope.files.clouds.cloud import COLOR_NAMES, Cloud
-from eigenscope.files.clouds.formats.las import SOFTWARE, coordinate_system, dimension_fields
-from eigenscope.files.clouds.records import narrow, numeric_fields
+from eigenscope.files.clouds.formats.las.reader import dimension_fields
+from eigenscope.files.clouds.formats.las.system import SOFTWARE
+from eigenscope.files.clouds.legend import Legend
+from eigenscope.files.clouds.records import narrow
 from eigenscope.files.reading import report_writing, unique_names
 from eigenscope.text import tr
 
 _BLOCK_POINTS = 400_000  # several LAZ chunks, which are compressed in parallel
 _COARSEST_STEP = 1e-4
 _STEPS = 2**31 - 2  # on each side of the offset
+_RECORD_BYTES = 2**16 - 1
 _RGB = COLOR_NAMES[0]
 
 
 def write(path: Path, cloud: Cloud) -> None:
     """Keeps the source's point format, records and grid. Other fields become extra bytes."""
-    fields = numeric_fields(cloud)
-    header = _header(cloud)
+    legend, header, source = Legend(), _header(cloud), cloud.las
+    fields = legend.as_numbers(cloud.fields)
+    points = source.restore(cloud.points) if source and cloud.crs in (None, source.crs) else None
+    if points is None:
+        points = cloud.points
+        if crs := cloud.crs or (source and source.crs):
+            _set_coordinate_system(header, crs)
     if cloud.colors is not None:
         channels = [fields.pop(name) for name in cloud.color_names]
         if any(channel.dtype != np.uint16 for channel in channels):
             wide = channels[0].dtype.kind in "iu" and max(c.max(initial=0) for c in channels) > 255
             channels = channels if wide else list(cloud.colors.T * np.uint16(257))
         fields.update(zip(_RGB, channels, strict=True))
-    columns = _assign_dimensions(header, fields)
+    columns = _assign_dimensions(header, fields, legend)
+    for piece in legend.pieces(_RECORD_BYTES):
+        header.vlrs.append(laspy.VLR(SOFTWARE, 1, "Names and texts of fields", piece.encode()))
     for name in ("return_number", "number_of_returns"):  # 0 is not valid
         columns.setdefault(name, np.ones(len(cloud), np.uint8))
-    _choose_grid(header, cloud.points)
+    _choose_grid(header, points)
     with path.open("wb") as stream:
         if path.suffix.lower() == ".laz":
             packed = io.BytesIO()  # lazrs would hide why a write failed, such as a full disk
-            _write_points(packed, header, cloud.points, columns, compress=True)
+            _write_points(packed, header, points, columns, compress=True)
             stream.write(packed.getbuffer())
         else:
-            _write_points(stream, header, cloud.points, columns, compress=False)
+            _write_points(stream, header, points, columns, compress=False)
 
 
 def _write_points(
@@ -65,7 +75,7 @@ def _write_points(
 
 
 def _header(cloud: Cloud) -> Any:
-    source = cloud.las_header
+    source = cloud.las and cloud.las.header
     if source is None:
         header = laspy.LasHeader(version="1.4", point_format=7 if cloud.color_names else 6)
         header.global_encoding.wkt = True
@@ -73,16 +83,15 @@ def _header(cloud: Cloud) -> Any:
         # COPC's index describes the source's own order of points.
         header = copy.copy(source)
         header.vlrs, header.evlrs = (
-            laspy.vlrs.vlrlist.VLRList(r for r in records or [] if r.user_id != "copc")
+            laspy.vlrs.vlrlist.VLRList(
+                r for r in records or [] if r.user_id not in ("copc", SOFTWARE)
+            )
             for records in (source.vlrs, source.evlrs)
         )
         header = copy.deepcopy(header)
         if header.version.minor < 2:
             header.version = laspy.header.Version(1, 2)
     header.generating_software = SOFTWARE
-    kept = coordinate_system(header)
-    if cloud.crs and (kept is None or kept.to_wkt() != cloud.crs):
-        _set_coordinate_system(header, cloud.crs)
     return header
 
 
@@ -102,7 +111,7 @@ def _set_coordinate_system(header: Any, text: str) -> None:
     header.global_encoding.wkt = True
 
 
-def _assign_dimensions(header: Any, fields: dict[str, Array]) -> dict[str, Array]:
+def _assign_dimensions(header: Any, fields: dict[str, Array], legend: Legend) -> dict[str, Array]:
     """Put each field in the dimension of its name if it fits there, or else in a new one."""
     columns, unused = {}, []
     lowered = {name.lower(): name for name in fields}
@@ -111,8 +120,10 @@ def _assign_dimensions(header: Any, fields: dict[str, Array]) -> dict[str, Array
         if dimension.is_standard and name not in fields:
             name = lowered.get(name, name)
         parts = list(dimension_fields(name, np.empty((2, dimension.num_elements)).squeeze()))
-        if all(part in fields and _fits(fields[part], dimension) for part in parts):
-            values = [fields.pop(part) for part in parts]
+        given = [part for part in parts if part in fields and part not in legend.texts]
+        values = [_marking_gaps(fields[part], dimension, at) for at, part in enumerate(given)]
+        if given == parts and all(_fits(each, dimension) for each in values):
+            fields = {key: column for key, column in fields.items() if key not in parts}
             whole = np.column_stack(values) if len(parts) > 1 else values[0]
             is_bits = dimension.kind == laspy.DimensionKind.BitField
             columns[dimension.name] = whole.astype(np.uint8) if is_bits else whole
@@ -132,10 +143,24 @@ def _assign_dimensions(header: Any, fields: dict[str, Array]) -> dict[str, Array
     short = [name.encode()[:32].decode(errors="ignore") or "field" for name in plain]
     if len(set(short)) < len(short):
         short = [name.encode()[:28].decode(errors="ignore") for name in short]
-    extras = dict(zip(unique_names(taken + short)[len(taken) :], fields.values(), strict=True))
+    extras = legend.stored_as(unique_names(taken + short)[len(taken) :], fields)
     if extras:
         header.add_extra_dims([laspy.ExtraBytesParams(n, v.dtype) for n, v in extras.items()])
+    for record in header.vlrs.get("ExtraBytesVlr"):
+        for each in record.extra_bytes_structs:
+            if each.data_type:  # laspy would give the first point's value as the least and greatest
+                each.options &= ~(each.MIN_BIT_MASK | each.MAX_BIT_MASK)
     return columns | extras
+
+
+def _marking_gaps(values: Array, dimension: Any, element: int) -> Array:
+    """NaN as the dimension's own value for no data."""
+    if dimension.no_data is None or values.dtype.kind != "f":
+        return values
+    mark = dimension.no_data[element].item()
+    if dimension.is_scaled:
+        mark = mark * dimension.scales[element] + dimension.offsets[element]
+    return np.where(np.isnan(values), mark, values)
 
 
 def _fits(values: Array, dimension: Any) -> bool:

@@ -1,8 +1,6 @@
 """LAS, LAZ and COPC, through laspy, with the checks that it leaves out."""
 
 import struct
-from contextlib import suppress
-from dataclasses import replace
 from io import BufferedReader
 from pathlib import Path
 from typing import IO, Any
@@ -13,9 +11,11 @@ import numpy as np
 
 from eigenscope.arrays import Array, Floats
 from eigenscope.errors import InputError
-from eigenscope.files.clouds import degrees
 from eigenscope.files.clouds.cloud import Cloud
+from eigenscope.files.clouds.formats.las.system import SOFTWARE, records_of, to_one_unit
+from eigenscope.files.clouds.legend import Legend
 from eigenscope.files.reading import (
+    EXACT,
     bytes_left,
     cut_header,
     damaged_points,
@@ -29,7 +29,6 @@ from eigenscope.text import tr
 _BLOCK_POINTS = 8000
 _LAZ_BLOCK_POINTS = 50 * _BLOCK_POINTS  # several LAZ chunks, which are decompressed in parallel
 _LAYERS = {6: 9, 7: 10, 8: 11, 9: 10, 10: 12}
-SOFTWARE = "Eigenscope"
 
 
 def read(path: Path) -> Cloud:
@@ -39,21 +38,25 @@ def read(path: Path) -> Cloud:
         header = laspy.LasHeader.read_from(stream, read_evlrs=True)
         require_memory(header.point_count * (34 + header.point_format.size))
         points, records = _read_points(header, stream)
-    crs = coordinate_system(header)
-    cloud = Cloud(points, _fields(records, header), crs=crs and crs.to_wkt(), las_header=header)
-    units = dict.fromkeys(axis.unit_name for axis in crs.axis_info) if crs else {}
-    if crs and crs.is_projected and list(units) != ["metre"]:
-        note = tr("Lengths are in the file's own units: {units}.", units=", ".join(units))
-        cloud = replace(cloud, notes=(note,))
-    if not len(cloud):
-        return cloud
-    if crs is not None and crs.is_geographic and _within_globe(header):
-        return degrees.project(cloud, crs)
-    if crs is None and _within_globe(header) and _looks_like_degrees(header):
-        raise InputError(
-            tr("x and y look like degrees, and no coordinate system says how to make them metres.")
-        )
-    return cloud
+    source, notes = to_one_unit(points, header)
+    legend = Legend.from_pieces(record.record_data for record in records_of(header, SOFTWARE))
+    _note_no_data(header)
+    fields = legend.restore(_fields(records, header))
+    return Cloud(points, fields, crs=source.crs, notes=tuple(notes), las=source)
+
+
+def _note_no_data(header: Any) -> None:
+    """laspy parses the value that marks a gap in extra bytes, but neither uses nor keeps it."""
+    gaps = {
+        each.format_name(): each.no_data
+        for record in header.vlrs.get("ExtraBytesVlr")
+        for each in record.extra_bytes_structs
+        if each.data_type
+    }
+    dimensions = header.point_format.dimensions
+    dimensions[:] = [
+        d if d.is_standard else d._replace(no_data=gaps.get(d.name)) for d in dimensions
+    ]
 
 
 def _check_counts(stream: IO[bytes], size: int) -> None:
@@ -147,6 +150,7 @@ def _fields(records: Array, header: Any) -> dict[str, Array]:
     """Views of the records where possible; flags are unpacked and scaled extras applied."""
     whole = laspy.PackedPointRecord(records, header.point_format)
     packed = laspy.point.dims.COMPOSED_FIELDS[header.point_format.id]
+    marks = {d.name: d.no_data for d in header.point_format.dimensions if d.no_data is not None}
     fields = {}
     for name in records.dtype.names[3:]:  # type: ignore[index]
         report(None)
@@ -156,7 +160,11 @@ def _fields(records: Array, header: Any) -> dict[str, Array]:
                 fields[flag.name] = byte & flag.mask
                 fields[flag.name] //= flag.mask & -flag.mask
         else:
-            fields.update(dimension_fields(name, np.asarray(whole[name])))
+            values = np.asarray(whole[name])
+            if name in marks and (gaps := records[name] == marks[name]).any():
+                exact = values.dtype.kind == "f" or (np.abs(values[~gaps]) < EXACT).all()
+                values = np.where(gaps, np.nan, values) if exact else values
+            fields.update(dimension_fields(name, values))
     return fields
 
 
@@ -165,30 +173,3 @@ def dimension_fields(name: str, values: Array) -> dict[str, Array]:
     if values.ndim == 1:
         return {name: values}
     return {f"{name}_{index}": column for index, column in enumerate(values.T)}
-
-
-def coordinate_system(header: Any) -> Any:
-    """The pyproj CRS, or None. One that cannot be parsed is still written back with the header."""
-    if not any(record.user_id == "LASF_Projection" for record in _records(header)):
-        return None
-    from pyproj.exceptions import CRSError
-
-    with suppress(CRSError):
-        return header.parse_crs()
-    return None
-
-
-def _records(header: Any) -> list[Any]:
-    return [*header.vlrs, *(header.evlrs or [])]
-
-
-def _within_globe(header: Any) -> bool:
-    return bool((np.abs([header.mins[:2], header.maxs[:2]]) <= (360, 90)).all())
-
-
-def _looks_like_degrees(header: Any) -> bool:
-    """Degrees make terrain a needle far from the origin, often on a finer grid across than up."""
-    extent = header.maxs - header.mins
-    across, tallest = extent[:2].max(), 5 if header.scales[0] * 99 < header.scales[2] else 500
-    needle = extent[2] > tallest * across > 0 and np.abs(header.mins[:2]).max() > 5 * across
-    return bool(needle and header.scales[0] < 2e-5 and header.generating_software != SOFTWARE)

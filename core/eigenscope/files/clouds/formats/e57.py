@@ -1,4 +1,4 @@
-"""E57 and PTX, which hold several scans, each in its own frame."""
+"""E57, through libE57: scans with their poses, limits and flags."""
 
 from collections.abc import Iterator
 from contextlib import closing
@@ -11,85 +11,23 @@ import numpy as np
 from eigenscope.arrays import Array, Floats
 from eigenscope.errors import InputError
 from eigenscope.files.clouds.cloud import Cloud
-from eigenscope.files.clouds.number_lines import NumberLines
-from eigenscope.files.clouds.records import make_cloud, narrow
-from eigenscope.files.reading import (
-    bad_line,
-    open_text,
-    report,
-    require_memory,
-    require_records,
-    wrong_format,
-)
+from eigenscope.files.clouds.scans import Scans, turn
+from eigenscope.files.reading import report, require_memory, require_records, wrong_format
 from eigenscope.text import tr
 
 _BLOCK_POINTS = 1 << 16
 _CARTESIAN = ("cartesianX", "cartesianY", "cartesianZ")
 _SPHERICAL = ("sphericalRange", "sphericalAzimuth", "sphericalElevation")
-_E57_NORMALS = ("nor:normalX", "nor:normalY", "nor:normalZ")
-_PTX_COLUMNS = {3: (), 4: ("intensity",), 6: ("red", "green", "blue")}
-_PTX_COLUMNS |= {7: ("intensity", "red", "green", "blue")}
-_PTX_COLUMNS |= {10: ("intensity", "red", "green", "blue", "nx", "ny", "nz")}
+_NORMALS = ("nor:normalX", "nor:normalY", "nor:normalZ")
+_COLORS = ("colorRed", "colorGreen", "colorBlue")
+_FLAGS = {
+    "isIntensityInvalid": ("intensity",),
+    "isTimeStampInvalid": ("timeStamp",),
+    "isColorInvalid": _COLORS,
+}
 
 
-class _Scans:
-    """Joins blocks of points. A field that a scan lacks is NaN there, or 0 if it is whole."""
-
-    def __init__(self) -> None:
-        self.stations: list[Floats] = []
-        self._points = bytearray()
-        self._blocks: list[tuple[int, dict[str, Array]]] = []
-
-    def add(self, points: Floats, fields: dict[str, Array]) -> None:
-        scan = np.full(len(points), len(self.stations), np.min_scalar_type(len(self.stations)))
-        self._points += points.tobytes()
-        self._blocks.append((len(points), {**fields, "scan": scan}))
-
-    def cloud(self, crs: str | None = None) -> Cloud:
-        kinds = {name: part.dtype for _, block in self._blocks for name, part in block.items()}
-        if len(self.stations) == 1:
-            kinds.pop("scan", None)
-        fields = {}
-        for name, dtype in kinds.items():
-            gap = np.nan if dtype.kind == "f" else 0
-            parts = [b.pop(name) if name in b else np.full(n, gap, dtype) for n, b in self._blocks]
-            fields[name] = np.concatenate(parts)
-        scanner = self.stations[0] if len(self.stations) == 1 else None
-        points = np.frombuffer(self._points, np.float64).reshape(-1, 3)
-        return make_cloud(points, fields, crs=crs, scanner=scanner)
-
-
-def read_ptx(path: Path) -> Cloud:
-    scans = _Scans()
-    with open_text(path) as stream:
-        lines = NumberLines(stream)
-        for line in lines:
-            sizes = [line, next(lines, "?")]
-            if not "".join(sizes).isdecimal():
-                raise bad_line(lines.number - 1, " ".join(sizes))
-            np.concatenate([*lines.numbers(4, 3)])  # the scanner's axes, which the matrix repeats
-            matrix = np.concatenate([*lines.numbers(4, 4)])
-            scans.stations.append(matrix[3, :3])
-            for rows in lines.numbers(int(sizes[0]) * int(sizes[1])):
-                if rows.shape[1] not in _PTX_COLUMNS:
-                    raise bad_line(lines.number, " ".join(map(str, rows[-1])))
-                rows = rows[rows[:, :3].any(axis=1)]  # 0 0 0 marks a ray with no return
-                fields = {
-                    name: narrow(column.copy(), np.uint8 if name in _PTX_COLUMNS[6] else np.float64)
-                    for name, column in zip(_PTX_COLUMNS[rows.shape[1]], rows.T[3:], strict=True)
-                }
-                _turn(fields, ("nx", "ny", "nz"), matrix[:3, :3])
-                scans.add(rows[:, :3] @ matrix[:3, :3] + matrix[3, :3], fields)
-    return scans.cloud()
-
-
-def _turn(fields: dict[str, Array], names: tuple[str, ...], rotation: Floats) -> None:
-    if all(name in fields for name in names):
-        turned = np.column_stack([fields[name] for name in names]) @ rotation
-        fields.update(zip(names, turned.T, strict=True))
-
-
-def read_e57(path: Path) -> Cloud:
+def read(path: Path) -> Cloud:
     try:
         from pye57 import libe57
     except ImportError as error:
@@ -102,27 +40,82 @@ def read_e57(path: Path) -> Cloud:
     if size < promised:
         message = tr("The file is cut short: {size:,} of {promised:,} bytes.")
         raise InputError(message.format(size=size, promised=promised))
-    scans = _Scans()
+    scans = Scans()
     with closing(libe57.ImageFile(str(path), "r")) as file:
         root = file.root()
         nodes = [root["data3D"][index] for index in range(len(root["data3D"]))]
         total, done = sum(node["points"].childCount() for node in nodes), 0
         require_memory(total * 40)
-        for node in nodes:
+        limits = [_limits(libe57, node) for node in nodes]
+        rescaled = _on_other_scales(limits)
+        for node, ranges in zip(nodes, limits, strict=True):
             rotation, translation = _pose(node)
             scans.stations.append(translation)
-            for block in _e57_blocks(libe57, file, node):
+            blocks = []
+            for block in _blocks(libe57, file, node):
                 done += len(next(iter(block.values())))
                 report(done / total)
-                points, fields = _e57_points(block)
-                _turn(fields, _E57_NORMALS, rotation)
+                blocks.append(_points(block))
+            # Not every writer flags its rays with no return. One alone may be a model's corner.
+            zeros = sum(len(points) - int(points.any(axis=1).sum()) for points, _ in blocks)
+            while blocks:
+                points, fields = blocks.pop(0)
+                if zeros > 1:
+                    returned = points.any(axis=1)
+                    points, fields = points[returned], {n: v[returned] for n, v in fields.items()}
+                _rescale(fields, {name: ranges[name] for name in rescaled if name in ranges})
+                _blank_invalid(fields)
+                turn(fields, _NORMALS, rotation)
                 scans.add(points @ rotation + translation, fields)
+        scans.missing = done - len(scans)
         require_records(done, total)
         system = root["coordinateMetadata"].value() if root.isDefined("coordinateMetadata") else ""
         # With no pose, points may have been moved into a common frame, far from the scanner.
         posed = len(nodes) == 1 and (scans.stations[0].any() or _is_spherical(libe57, nodes[0]))
     cloud = scans.cloud(_as_wkt(system))
     return cloud if posed else replace(cloud, scanner=None)
+
+
+def _limits(libe57: Any, node: Any) -> dict[str, tuple[float, float]]:
+    """The ranges of a scan's colours and intensity: its sensor's, or else those of their types."""
+    prototype, limits = libe57.StructureNode(node["points"].prototype()), {}
+    for name in filter(prototype.isDefined, (*_COLORS, "intensity")):
+        group = "intensityLimits" if name == "intensity" else "colorLimits"
+        ends = [f"{group}/{name}{end}" for end in ("Minimum", "Maximum")]
+        if node.isDefined(group) and all(map(node.isDefined, ends)):
+            low, high = (getattr(node[end], "scaledValue", node[end].value)() for end in ends)
+        elif name != "intensity" and isinstance(prototype[name], libe57.IntegerNode):
+            low, high = prototype[name].minimum(), prototype[name].maximum()
+        else:
+            continue
+        if 0 < high - low < 2**32:  # more is a type's default, and no range at all
+            limits[name] = low, high
+    return limits
+
+
+def _on_other_scales(limits: list[dict[str, tuple[float, float]]]) -> list[str]:
+    """Colours unless all have 8 bits, and intensity if the scans measure it differently."""
+    colors = {each[name] for each in limits for name in _COLORS if name in each}
+    intensities = {each["intensity"] for each in limits if "intensity" in each}
+    return [*(_COLORS if colors - {(0, 255)} else ()), *["intensity"] * (len(intensities) > 1)]
+
+
+def _rescale(fields: dict[str, Array], limits: dict[str, tuple[float, float]]) -> None:
+    """Colours fill 16 bits, and intensity runs from 0 to 1."""
+    for name, (low, high) in limits.items():
+        share = (fields[name].astype(np.float64) - low) / (high - low)
+        if name in _COLORS:
+            share = np.rint(np.nan_to_num(share).clip(0, 1) * 65535).astype(np.uint16)
+        fields[name] = share
+
+
+def _blank_invalid(fields: dict[str, Array]) -> None:
+    for flag, names in _FLAGS.items():
+        if flag in fields and fields[flag].any():
+            for name in fields.keys() & names:
+                fields[name] = np.where(
+                    fields[flag], 0 if name in _COLORS else np.nan, fields[name]
+                )
 
 
 def _is_spherical(libe57: Any, node: Any) -> bool:
@@ -157,7 +150,7 @@ def _pose(node: Any) -> tuple[Floats, Floats]:
     return (np.eye(3) + 2 * w * cross + 2 * cross @ cross).T, part("translation", "xyz", [0, 0, 0])
 
 
-def _e57_blocks(libe57: Any, file: Any, node: Any) -> Iterator[dict[str, Array]]:
+def _blocks(libe57: Any, file: Any, node: Any) -> Iterator[dict[str, Array]]:
     """Every numeric field. pye57's own reader drops normals and wraps 16-bit colours."""
     records = node["points"]
     if not records.childCount():
@@ -166,8 +159,8 @@ def _e57_blocks(libe57: Any, file: Any, node: Any) -> Iterator[dict[str, Array]]
     arrays, kinds, buffers = {}, {}, libe57.VectorSourceDestBuffer()
     for index in range(prototype.childCount()):
         name = prototype.get(index).elementName()
-        if dtype := _e57_dtype(libe57, prototype[name]):
-            arrays[name], kinds[name] = np.empty(_BLOCK_POINTS), dtype
+        if dtype := _dtype(libe57, prototype[name]):
+            arrays[name], kinds[name] = np.empty(_BLOCK_POINTS, "q" if dtype == "q" else "d"), dtype
             buffers.append(
                 libe57.SourceDestBuffer(file, name, arrays[name], _BLOCK_POINTS, True, True)
             )
@@ -176,17 +169,17 @@ def _e57_blocks(libe57: Any, file: Any, node: Any) -> Iterator[dict[str, Array]]
             yield {name: values[:count].astype(kinds[name]) for name, values in arrays.items()}
 
 
-def _e57_dtype(libe57: Any, field: Any) -> Any:
+def _dtype(libe57: Any, field: Any) -> Any:
     if isinstance(field, libe57.IntegerNode):
         low, high = field.minimum(), field.maximum()
         fitting = (t for t in "BbHhIi" if np.iinfo(t).min <= low and high <= np.iinfo(t).max)
-        return next(fitting, "d")
+        return next(fitting, "q")
     if isinstance(field, libe57.FloatNode) and field.precision() == libe57.E57_SINGLE:
         return "f"
     return "d" if isinstance(field, libe57.FloatNode | libe57.ScaledIntegerNode) else None
 
 
-def _e57_points(block: dict[str, Array]) -> tuple[Floats, dict[str, Array]]:
+def _points(block: dict[str, Array]) -> tuple[Floats, dict[str, Array]]:
     """The valid points in the scanner's frame, and their other fields."""
     if all(name in block for name in _CARTESIAN):
         points = np.stack([block[name] for name in _CARTESIAN], axis=1, dtype=np.float64)
