@@ -74,7 +74,8 @@ def run_batch(
             if begun and entry.status == "interrupted":  # perhaps while its files were moved in
                 folder.clear()
         if begun or not root.used:
-            root.write([Export("summary", "", (".csv",), partial(_write_summary, entries))], parts)
+            summary = Export("summary", "", (".csv",), partial(_write_summary, entries))
+            tasks.Task().run(lambda: root.write([summary], parts))  # no progress; no cancelling
     return entries
 
 

@@ -1,5 +1,6 @@
 """Where a batch's files run: in local processes, or on a Dask cluster."""
 
+import logging
 import multiprocessing
 import os
 import signal
@@ -91,5 +92,14 @@ def dask_cluster(address: str, patience: float, files: int) -> Iterator[Pool]:
             message = tr("The cluster at {address} has no workers. Start some, or raise --wait.")
             raise InputError(message.format(address=address))
 
-    with client:
-        yield Pool(client.get_executor(pure=False).submit, watch)
+    log = logging.getLogger("distributed.client")
+    log.addFilter(_has_no_traceback)  # it would print one for a lost scheduler, which `watch` names
+    try:
+        with client:
+            yield Pool(client.get_executor(pure=False).submit, watch)
+    finally:
+        log.removeFilter(_has_no_traceback)
+
+
+def _has_no_traceback(record: logging.LogRecord) -> bool:
+    return not record.exc_info

@@ -65,7 +65,7 @@ def check_summary(folder):
 
 def test_a_batch_reports_a_failed_file_and_goes_on(run, survey, tmp_path):
     code, out, err = run("batch", survey[0], *survey[1], "--out", tmp_path / "out")
-    assert code == 2 and "2 done" in out and "100%" in err
+    assert code == 2 and "2 done" in out and err.count("%") == 4 and "100%" in err
     check_summary(tmp_path / "out")
 
 

@@ -7,7 +7,7 @@ from PIL import Image
 
 import eigenscope as es
 from eigenscope.workflow.lab import NAMES, get_lab
-from eigenscope.workflow.output import result_names
+from eigenscope.workflow.output import report_names, result_names
 from eigenscope.workflow.output_folder import RECORD
 from eigenscope.workflow.params import specs
 from small_tables import write_noise
@@ -68,6 +68,13 @@ def test_out_writes_the_data_and_the_figure(run, qapp, tmp_path, name):
     assert np.asarray(Image.open(tmp_path / "new/figure.png").convert("L")).std() > 10
     assert len(list((tmp_path / "new").iterdir())) > 3
     assert_declared(tmp_path / "new", (*result_names(get_lab(name)), "figure.png"))
+
+
+@pytest.mark.parametrize("how", [("--sweep", "components=1,2"), ("--study", "rate_distortion")])
+def test_out_writes_a_report(run, tmp_path, how):
+    code, out, _ = run("run", "image", *how, "--out", tmp_path, "--json")
+    assert code == 0 and (tmp_path / "report.json").read_text() == out
+    assert_declared(tmp_path, report_names(get_lab("image")))
 
 
 def assert_declared(folder, names):
