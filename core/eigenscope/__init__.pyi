@@ -34,9 +34,12 @@ from .files.tables.table import parse_table as parse_table
 from .files.tables.table import read_table as read_table
 from .files.tables.table import write_table as write_table
 from .runtime.threads import set_threads as set_threads
+from .subspace.table_pca import PCA as PCA
 from .subspace.table_pca import fit_pca as fit_pca
 from .vision.codec.compression import compress_image as compress_image
 from .vision.faces.recognition import evaluate_faces as evaluate_faces
 from .vision.matching.descriptors import match_descriptors as match_descriptors
 from .vision.matching.registration import match_images as match_images
 from .workflow.script import run_lab as run_lab
+from .workflow.script import sweep as sweep
+from .workflow.sweep import Sweep as Sweep

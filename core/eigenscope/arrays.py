@@ -57,7 +57,9 @@ def as_unchecked_rows(values: ArrayLike, name: str, columns: int | None = None) 
     if (named := named_columns(values)) is not None:
         return _named_rows(named, name, columns)
     array = as_real(_with_days(getattr(values, "points", values)), name)
-    if array.ndim == 3 and array.shape[1:] == (1, columns):  # OpenCV's points
+    if (
+        array.ndim == 3 and array.shape[1] == 1 and columns in (None, array.shape[2])
+    ):  # OpenCV's points
         array = array[:, 0]
     if array.ndim != 2 or columns not in (None, array.shape[1]):
         message = tr("{name} must have shape (n, {columns}), not {shape}.")

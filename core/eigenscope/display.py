@@ -42,8 +42,17 @@ class Displayed:
     def _facts(self) -> dict[str, Any]:
         return _attributes(self, self._first)
 
+    def _titled_facts(self) -> dict[str, Any]:
+        """Those of the HTML view."""
+        return self._facts()
+
     def _grids(self) -> Iterable[Grid]:
-        return ()
+        """By default, one for each fact that lists records."""
+        for name, records in self._facts().items():
+            if isinstance(records, list | tuple) and is_dataclass(records[0]):
+                header = list(_attributes(records[0], ()))
+                rows = ([getattr(each, key, None) for key in header] for each in records)
+                yield Grid(name, header, rows, len(records))
 
     def __repr__(self) -> str:
         parts = [f"{name}={brief(value)}" for name, value in self._facts().items()]
@@ -57,7 +66,7 @@ class Displayed:
     def _repr_html_(self) -> str:
         facts = "".join(
             f"<tr>{_cell('th', name)}{_cell('td', value, 'left')}</tr>"
-            for name, value in self._facts().items()
+            for name, value in self._titled_facts().items()
         )
         tables = [_table(type(self).__name__, facts), *map(_grid_html, self._grids())]
         # Jupyter would otherwise typeset what users' text holds between dollar signs.
@@ -74,7 +83,7 @@ def brief(value: Any, depth: int = 0) -> str:
         if value.dtype == bool:
             return f"<{value.sum():,} of {value.size:,}>"
         if value.size > _MOST_VALUES:
-            return f"<{value.dtype.name} {value.shape}>"
+            return f"<{'text' if value.dtype.kind in 'OU' else value.dtype.name} {value.shape}>"
     if hasattr(value, "tolist"):
         return _cut(_spelt(value.tolist()))
     if is_dataclass(value) and not isinstance(value, type):
@@ -83,6 +92,8 @@ def brief(value: Any, depth: int = 0) -> str:
         facts = value._facts() if isinstance(value, Displayed) else _attributes(value, ())
         parts = [f"{name}={brief(each, depth + 1)}" for name, each in facts.items()]
         return _joined(f"{type(value).__name__}(", parts, len(parts), ")")
+    if isinstance(value, Mapping) and all(getattr(each, "ndim", 0) for each in value.values()):
+        return _joined("{", list(map(brief, islice(value, 2 * _MOST_ITEMS))), len(value), "}")
     if isinstance(value, Mapping):
         pairs = islice(value.items(), _MOST_ITEMS)
         parts = [f"{brief(key)}: {brief(each, depth + 1)}" for key, each in pairs]

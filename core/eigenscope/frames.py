@@ -20,9 +20,13 @@ _SAMPLE = 200  # cells that tell whether text is meant as numbers
 def named_columns(values: Any) -> dict[str, Any] | None:
     """The columns by name, as they are; None for what has no names."""
     if hasattr(type(values), "by_name"):
-        return dict(values.by_name())
+        lone = len(values.names) == 1  # a Table's one measurement goes with its dates
+        return {**(values.times if lone else {}), **values.by_name()}
     if isinstance(values, Mapping) or (hasattr(values, "columns") and hasattr(values, "items")):
-        pairs = list(values.items())
+        types = set(getattr(values, "dtypes", ()))
+        plain = len(types) == 1 and isinstance(only := types.pop(), np.dtype) and only.kind in "iuf"
+        # A Series for each of thousands of columns takes seconds to make.
+        pairs = list(zip(values, np.asarray(values).T, strict=True) if plain else values.items())
     else:
         names = getattr(getattr(values, "dtype", None), "names", None)
         names = names or getattr(values, "column_names", getattr(values, "columns", None))

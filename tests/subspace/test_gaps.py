@@ -104,6 +104,17 @@ def test_a_thin_direction_stays_thin():
     assert_allclose(es.fit_pca(holed(points)).variances, es.fit_pca(points).variances, rtol=0.2)
 
 
+def test_columns_that_repeat_or_sum_others_fill_each_other_exactly():
+    values = planted(5000, 8)
+    values = np.c_[values, values[:, 0], values[:, :3].sum(axis=1), np.ones(5000)]
+    gappy = holed(values)
+    filled = es.fit_pca(gappy).complete(gappy)
+    twinned = ~np.isnan(gappy[:, 0])
+    assert_allclose(filled[twinned, 8], values[twinned, 8], atol=1e-4)
+    assert_allclose(filled[:, 9], filled[:, :3].sum(axis=1), atol=1e-4)
+    assert np.abs(filled - values).max() < 15 and (filled[:, 10] == 1).all()
+
+
 SHAPES = st.sampled_from([(30, 4), (80, 9), (20, 70)])
 
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from eigenscope.arrays import Floats, Indices, Mask, as_count, as_positive
 from eigenscope.consensus.estimator import Estimator, Frame, M
+from eigenscope.display import Displayed
 from eigenscope.errors import NoModelError
 
 ITERATIONS = 10_000
@@ -60,7 +61,7 @@ class Trace(Generic[M]):
 
 
 @dataclass(frozen=True, eq=False)
-class Fit(Generic[M]):
+class Fit(Displayed, Generic[M], first="model inliers threshold weak"):
     """A model, the points that support it, and how far to trust it."""
 
     model: M

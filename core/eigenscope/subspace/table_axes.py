@@ -38,9 +38,11 @@ class Axes:
 def by_covariance(rows: Floats, count: int, scaled: bool, rounding: Floats) -> Axes | None:
     """One pass over a tall table, with no copy of it. None if that is not accurate enough."""
     length, columns = rows.shape
+    if length < columns:
+        return None
     # Sums about a typical row keep survey digits, and are exactly zero for a constant column.
     origin = np.median(rows[:: 1 + length // 64], axis=0)
-    if length < columns or np.isnan(origin).any():
+    if np.isnan(origin).any():
         return None
     step = min(length, max(_CHUNK_CELLS // columns, 8 * columns))
     origins, ones = np.tile(origin, (step, 1)), np.ones(step)

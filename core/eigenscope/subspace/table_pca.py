@@ -187,7 +187,10 @@ def _measurements(values: Any) -> tuple[Floats, Floats, tuple[tuple[str, ...], t
 
 def _without_empty_rows(table: Floats) -> tuple[Floats, int]:
     """The rows that have a known cell, and how many cells they miss."""
-    gaps = np.isnan(table).sum(axis=1)
+    missing = np.isnan(table)
+    if not missing.any():
+        return table, 0
+    gaps = missing.sum(axis=1)
     present = gaps < table.shape[1]
     if present.sum() < 2:
         raise too_small()

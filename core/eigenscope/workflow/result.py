@@ -1,11 +1,14 @@
 """What labs hand back: frozen results that the window, the command line and sweeps can all read."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from numbers import Real
 from pathlib import Path
 from typing import Any, Literal
+
+from eigenscope.display import Displayed, Grid
+from eigenscope.text import tr
 
 
 def plain(value: Any) -> Any:
@@ -69,7 +72,7 @@ class Column:
 
 
 @dataclass(frozen=True)
-class Listing:
+class Listing(Displayed):
     """A short table of outcomes: shown in the window, printed, and exported as CSV."""
 
     key: str
@@ -79,6 +82,17 @@ class Listing:
 
     def by_column(self) -> dict[str, list[Any]]:
         return {c.key: [row[index] for row in self.rows] for index, c in enumerate(self.columns)}
+
+    def grid(self) -> Grid:
+        formats = [column.format for column in self.columns]
+        rows = (map(format_value, row, formats) for row in self.rows)
+        return Grid(self.title, [column.title for column in self.columns], rows, len(self.rows))
+
+    def _facts(self) -> dict[str, Any]:
+        return {"key": self.key, "columns": [c.key for c in self.columns], "rows": len(self.rows)}
+
+    def _grids(self) -> Iterable[Grid]:
+        yield self.grid()
 
 
 @dataclass(frozen=True)
@@ -109,7 +123,7 @@ class Description:
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class Result:
+class Result(Displayed):
     """Base of a lab's result; the lab adds the arrays that its view draws."""
 
     metrics: tuple[Metric, ...] = ()
@@ -133,6 +147,20 @@ class Result:
     def exports(self) -> tuple[Export, ...]:
         """Data files beyond the listings."""
         return ()
+
+    def _facts(self) -> dict[str, Any]:
+        verdict = {"no_model": self.no_model} if self.no_model else {}
+        leading = sorted(self.metrics, key=lambda metric: not metric.lead)
+        return verdict | {metric.key: metric.value for metric in leading if not metric.timing}
+
+    def _titled_facts(self) -> dict[str, Any]:
+        texts = {metric.key: metric.text for metric in self.metrics}
+        return {key: texts.get(key, value) for key, value in self._facts().items()}
+
+    def _grids(self) -> Iterable[Grid]:
+        yield from (listing.grid() for listing in self.listings)
+        if notes := [*self.description.notes, *(note.text for note in self.notes)]:
+            yield Grid(tr("Notes"), (), ([note] for note in notes), len(notes))
 
 
 @dataclass(frozen=True)

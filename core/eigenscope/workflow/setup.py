@@ -88,6 +88,11 @@ class Input:
     text: str | None = None
     reading: ReadOptions = ReadOptions()
     edits: tuple[Edit, ...] = ()
+    data: Any = None  # a script's own Table or Cloud, which no project holds
+
+    @property
+    def is_generated(self) -> bool:
+        return not self.paths and self.text is None and self.data is None
 
     @property
     def paths(self) -> tuple[Path, ...]:

@@ -3,13 +3,14 @@
 import itertools
 import math
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from eigenscope.arrays import Floats, as_count
+from eigenscope.display import Displayed, Grid
 from eigenscope.errors import EigenscopeError, InputError
 from eigenscope.runtime import tasks
 from eigenscope.text import tr
@@ -23,7 +24,7 @@ _PREVIEW_SECONDS = 0.15
 
 
 @dataclass(frozen=True)
-class Sweep:
+class Sweep(Displayed):
     setup: Setup[Any]
     axes: Mapping[str, tuple[Any, ...]]
     metrics: Mapping[str, Column]
@@ -47,6 +48,17 @@ class Sweep:
                 cells.append(deviation.ravel().tolist())
         return Listing("sweep", tr("Sweep"), tuple(columns), list(zip(*cells, strict=True)))
 
+    def by_column(self) -> dict[str, list[Any]]:
+        """A row for each setting, ready for a DataFrame or `write_table`."""
+        return self.listing().by_column()
+
+    def _facts(self) -> dict[str, Any]:
+        seeds = max(map(len, self.values.values()), default=0)
+        return {"lab": self.setup.lab, "axes": self.axes, "seeds": seeds, "values": [*self.values]}
+
+    def _grids(self) -> Iterable[Grid]:
+        yield self.listing().grid()
+
 
 def spaced(spec: Spec, low: float, high: float, count: int) -> tuple[Any, ...]:
     """`count` values as evenly spaced as the parameter's slider; fewer if whole numbers repeat."""
@@ -63,14 +75,11 @@ def spaced(spec: Spec, low: float, high: float, count: int) -> tuple[Any, ...]:
     return tuple(dict.fromkeys((float(values[0]), *rounded, float(values[-1]))))
 
 
-def sweep(setup: Setup[Any], axes: Mapping[str, Sequence[Any]], seeds: int = 1) -> Sweep:
+def sweep(setup: Setup[Any], axes: Mapping[str, Iterable[Any]], seeds: int = 1) -> Sweep:
     """Seeds count up from the setup's own. The metric `reliable` is the share that gave a model."""
-    if not 1 <= len(axes) <= 2:
+    if not isinstance(axes, Mapping) or not 1 <= len(axes) <= 2:
         raise InputError(tr("A sweep varies one or two parameters."))
-    checked = {
-        name: tuple(getattr(setup.params.changed({name: value}), name) for value in values)
-        for name, values in axes.items()
-    }
+    checked = {name: _checked(setup, name, values) for name, values in axes.items()}
     seeded = hasattr(setup.params, "seed") and "seed" not in axes
     shape = (as_count(seeds, "seeds") if seeded else 1, *map(len, checked.values()))
     total = _check_runs(math.prod(shape))
@@ -96,6 +105,14 @@ def sweep(setup: Setup[Any], axes: Mapping[str, Sequence[Any]], seeds: int = 1) 
             tasks.preview(so_far)
             shown = time.monotonic()
     return so_far()
+
+
+def _checked(setup: Setup[Any], name: str, values: Any) -> tuple[Any, ...]:
+    several = np.iterable(values) and not isinstance(values, str)
+    listed = list(itertools.islice(values, MOST_RUNS + 1)) if several else []
+    if not _check_runs(len(listed)):
+        raise InputError(tr("Give a list of the values of {name} to sweep.", name=name))
+    return tuple(getattr(setup.params.changed({name: value}), name) for value in listed)
 
 
 def _metrics(setup: Setup[Any]) -> tuple[Metric, ...]:

@@ -1163,6 +1163,10 @@
    <translation>请给出一个每人一个子文件夹的文件夹，外加至多一张照片。</translation>
   </message>
   <message>
+   <source>Give a list of the values of {name} to sweep.</source>
+   <translation>请给出要扫描的 {name} 取值列表。</translation>
+  </message>
+  <message>
    <source>Give either count or tolerance, not both.</source>
    <translation>count 和 tolerance 只能给出一个。</translation>
   </message>
@@ -1173,6 +1177,10 @@
   <message>
    <source>Give every column a variance of 1, whatever its unit.</source>
    <translation>不论单位，使每一列的方差都为 1。</translation>
+  </message>
+  <message>
+   <source>Give one input: files, text, or one array or table.</source>
+   <translation>请只给出一种输入：文件、文本，或一个数组或表格。</translation>
   </message>
   <message>
    <source>Global</source>
@@ -1921,6 +1929,10 @@
   <message>
    <source>Not lining</source>
    <translation>非衬砌</translation>
+  </message>
+  <message>
+   <source>Notes</source>
+   <translation>说明</translation>
   </message>
   <message>
    <source>Notice</source>
@@ -3439,6 +3451,10 @@
    <translation>工作进程无法访问文件夹 {path}。</translation>
   </message>
   <message>
+   <source>The {lab} lab reads image files. Give their paths.</source>
+   <translation>{lab} 实验读取图像文件。请给出文件路径。</translation>
+  </message>
+  <message>
    <source>The {lab} lab takes at most {most} file(s), not {count}.</source>
    <translation>{lab} 实验最多接受 {most} 个文件，而不是 {count} 个。</translation>
   </message>
@@ -3973,6 +3989,10 @@
   <message>
    <source>test face</source>
    <translation>测试人脸</translation>
+  </message>
+  <message>
+   <source>text must be a string. Give other data after the lab's name.</source>
+   <translation>text 必须是字符串。其他数据请放在实验名称之后。</translation>
   </message>
   <message>
    <source>too little data</source>

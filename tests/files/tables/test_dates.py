@@ -162,4 +162,5 @@ def test_dates_in_arrays_are_days_since_1970():
 def test_a_slope_against_dates_is_per_day():
     days = np.arange(40)
     frame = pd.DataFrame({"date": pd.date_range("2024-01-01", periods=40), "level": 3 + days / 4})
-    assert es.fit_line(frame).model.slope == pytest.approx(0.25)
+    for table in frame, es.parse_table(frame.to_csv(index=False, date_format="%d/%m/%Y")):
+        assert es.fit_line(table).model.slope == pytest.approx(0.25)

@@ -24,6 +24,7 @@ from eigenscope.clouds.curvature.neighbourhoods import Neighbourhoods, fit_neigh
 from eigenscope.clouds.curvature.orientation import orient
 from eigenscope.clouds.curvature.tensors import diagonalise
 from eigenscope.clouds.spatial.distinct import FEWEST, DistinctPoints, distinct_points
+from eigenscope.display import Displayed
 from eigenscope.errors import InputError
 from eigenscope.runtime import threads
 from eigenscope.text import tr
@@ -46,7 +47,7 @@ class SurfaceType(IntEnum):
 
 
 @dataclass(frozen=True)
-class Curvature:
+class Curvature(Displayed, first="valid"):
     """One row for each input point. A point with no answer has NaN throughout."""
 
     k1: Floats  # the larger principal curvature, in 1 / length; positive on a dome

@@ -20,13 +20,14 @@ from eigenscope.consensus.models.cylinder import Cylinder
 from eigenscope.consensus.models.plane import PLANE, Plane
 from eigenscope.consensus.models.sphere import Sphere
 from eigenscope.consensus.ransac import find_model
+from eigenscope.display import Displayed
 
 SAMPLE_SIZE = 60_000
 MOST_SHAPES = 100
 
 
 @dataclass(frozen=True, eq=False)
-class Shapes:
+class Shapes(Displayed):
     surfaces: tuple[Primitive, ...]  # each has .kind, .model, .threshold, .center and .size
     support: Array  # points on each
     rms: Floats  # of their distances

@@ -14,6 +14,7 @@ from eigenscope.clouds.simplify.curvature_pca import rank_by_curvature
 from eigenscope.clouds.simplify.greedy import Greedy
 from eigenscope.clouds.simplify.surface import SurfacePoints, find_surface, surface_error
 from eigenscope.clouds.simplify.voxels import Voxels
+from eigenscope.display import Displayed
 from eigenscope.errors import InputError
 from eigenscope.text import tr
 
@@ -27,7 +28,7 @@ class Picker(Protocol):
 
 
 @dataclass(frozen=True, eq=False)
-class Simplified:
+class Simplified(Displayed):
     """The errors are measured when first asked for."""
 
     indices: Indices  # the rows kept, ascending

@@ -11,10 +11,11 @@ from eigenscope.clouds.tunnel.floor import Floor, find_floor
 from eigenscope.clouds.tunnel.intrusions import Intrusion, find_intrusions
 from eigenscope.clouds.tunnel.sections import Sections, cut_sections, usual_spacing
 from eigenscope.clouds.tunnel.unrolled import Unrolled, unroll
+from eigenscope.display import Displayed
 
 
 @dataclass(frozen=True, eq=False)
-class Inspection:
+class Inspection(Displayed, first="design_radius bulges intrusions"):
     """Lengths are in the cloud's own unit."""
 
     bore: Bore  # .line .length .radius .heading .grade

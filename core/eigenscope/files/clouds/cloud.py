@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from eigenscope.arrays import Array, Floats, Indices, as_rows
+from eigenscope.display import Displayed
 from eigenscope.errors import InputError
 from eigenscope.text import tr
 
@@ -33,7 +34,7 @@ NORMAL_NAMES = (
 
 
 @dataclass(frozen=True, eq=False)
-class Cloud:
+class Cloud(Displayed):
     """Points in world coordinates, with their attributes.
 
     >>> cloud = Cloud([[0, 0, 0], [1, 0, 2]]).with_fields({"height": [0.0, 2.0]})

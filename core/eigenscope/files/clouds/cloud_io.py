@@ -33,6 +33,7 @@ from eigenscope.files.kinds import (
 from eigenscope.files.reading import reading
 from eigenscope.files.tables.columns import Columns
 from eigenscope.files.tables.options import TableOptions
+from eigenscope.files.tables.table import Table
 from eigenscope.text import tr
 
 
@@ -68,6 +69,12 @@ def read_cloud(
         if sample is None:
             return cloud
         return meshes.sample_faces(cloud, as_count(sample, "sample"), as_count(seed, "seed", 0))
+
+
+def as_cloud(source: Cloud | Table, columns: Columns | None = None) -> Cloud:
+    """What `read_cloud` would give for a file of this table or cloud."""
+    cloud = source if isinstance(source, Cloud) else text_cloud.from_table(source, columns)
+    return _drop_missing(cloud)
 
 
 def _read_las(path: Path) -> Cloud:

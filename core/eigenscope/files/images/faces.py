@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike
 from PIL import Image, ImageOps
 
 from eigenscope.arrays import Array, Indices, as_real
+from eigenscope.display import Displayed
 from eigenscope.errors import InputError
 from eigenscope.files.images.image import read_image
 from eigenscope.files.kinds import IMAGE_SUFFIXES, PathLike, is_photo, loose_photos
@@ -24,7 +25,7 @@ LUMA = (0.299, 0.587, 0.114)  # grey from red, green and blue
 
 
 @dataclass(frozen=True, eq=False)
-class Faces:
+class Faces(Displayed):
     """Images of one size, and who is in each."""
 
     images: Array  # (n, h, w) or RGB (n, h, w, 3); uint8 or uint16

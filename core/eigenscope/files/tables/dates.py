@@ -10,6 +10,7 @@ from eigenscope.time_spelling import holds_times, parse_times
 
 _GAPS = [case(mark) for mark in {*MISSING, "nat"} for case in (str.lower, str.upper, str.title)]
 _GAPS += ["NaN", "NaT"]
+_SAMPLE = 5000  # cells, of which most may be marks for a gap
 
 
 class Times(Mapping[str, Array]):
@@ -20,7 +21,7 @@ class Times(Mapping[str, Array]):
 
     def __init__(self, labels: Mapping[str, Array]) -> None:
         self._labels = labels
-        self._names = [name for name, texts in labels.items() if holds_times(_blanked(texts))]
+        self._names = [name for name, texts in labels.items() if _holds_times(texts)]
         self._parsed: dict[str, Array] = {}
 
     def __getitem__(self, name: str) -> Array:
@@ -38,6 +39,11 @@ class Times(Mapping[str, Array]):
 
     def __len__(self) -> int:
         return len(self._names)
+
+
+def _holds_times(texts: Array) -> bool:
+    rows = np.flatnonzero(texts != "")
+    return holds_times(_blanked(texts[rows[:: 1 + len(rows) // _SAMPLE]]))
 
 
 def _blanked(texts: Array) -> Array:

@@ -13,6 +13,7 @@ from typing import Any
 import numpy as np
 
 from eigenscope.arrays import Array, Floats
+from eigenscope.display import Displayed, Grid
 from eigenscope.errors import InputError
 from eigenscope.files.atomic import atomic_write
 from eigenscope.files.kinds import PathLike
@@ -30,7 +31,7 @@ TableColumns = Mapping[str, Sequence[Any] | Array]
 
 
 @dataclass(frozen=True, eq=False)
-class Table:
+class Table(Displayed):
     """The numeric columns of a table, and its text columns as labels."""
 
     values: Floats  # (n, d); empty cells are NaN
@@ -51,6 +52,14 @@ class Table:
     @property
     def time_names(self) -> list[str]:
         return list(self.times)
+
+    def _grids(self) -> list[Grid]:
+        columns = {**self.labels, **self.by_name()}
+        return [
+            Grid(
+                tr("First rows"), [*columns], zip(*columns.values(), strict=True), len(self.values)
+            )
+        ]
 
 
 def read_table(
@@ -141,6 +150,9 @@ def write_table(path: PathLike, columns: TableColumns) -> None:
 
     Numbers read back exactly, NaN and None become empty cells, and text never becomes a formula.
     """
+    if hasattr(columns, "isna"):  # a DataFrame
+        frame: Any = columns
+        columns = dict(frame.astype(object).where(frame.notna(), None).items())
     delimiter = "\t" if Path(path).suffix.lower() in (".tsv", ".tab") else ","
     texts = [v for v in columns.values() if getattr(v, "dtype", np.dtype("O")).kind not in "biuf"]
     # Excel needs the byte-order mark to see UTF-8; other programs trip over it, so ASCII has none.

@@ -56,7 +56,7 @@ class _Outcome:
 
 def load(input: Input) -> Table | None:
     """The table, or None for a generated sample."""
-    if not input.paths and input.text is None:
+    if input.is_generated:
         return None
     table = load_table(input)
     _pick_axes(table, None, None)  # raises unless there are two columns

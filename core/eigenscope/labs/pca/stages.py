@@ -29,7 +29,7 @@ _NAMED = 10  # columns, in a note
 
 def load(input: Input) -> Table | None:
     """None for a generated sample."""
-    if not input.paths and input.text is None:
+    if input.is_generated:
         return None
     table = load_table(input)
     if len(table.values) < 2:

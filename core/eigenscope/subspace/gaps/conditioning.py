@@ -21,8 +21,8 @@ def condition(rows: Floats, precision: Floats) -> Floats:
 @kernel
 def _condition(rows: Floats, precision: Floats, doubt: Floats) -> None:
     width = rows.shape[1]
-    gaps, pull, inverse = np.empty(width, np.int64), np.empty(width), np.empty((width, width))
-    column = np.empty(width)
+    gaps, pull = np.empty(width, np.int64), np.empty(width)
+    lower, inverse = np.empty((width, width)), np.empty((width, width))
     for row in range(len(rows)):
         count = 0
         for j in range(width):
@@ -30,30 +30,33 @@ def _condition(rows: Floats, precision: Floats, doubt: Floats) -> None:
             count += np.isnan(rows[row, j])
         for a in range(count):
             rows[row, gaps[a]] = 0.0
+        # P_mm = L Lᵀ, a row at a time. The diagonal of `lower` holds reciprocals.
+        for a in range(count):
+            for b in range(a + 1):
+                total = precision[gaps[a], gaps[b]]
+                for c in range(b):
+                    total -= lower[a, c] * lower[b, c]
+                lower[a, b] = total * lower[b, b] if b < a else 1.0 / np.sqrt(total)
+        # Forward substitution gives −L⁻¹ P_mo x_o, and L⁻¹ itself.
         for a in range(count):
             total = 0.0
             for j in range(width):
                 total -= precision[gaps[a], j] * rows[row, j]
-            pull[a] = total
-        # P_mm⁻¹ grows by one row and column at a time, through Schur's complement.
-        for a in range(count):
-            rest = precision[gaps[a], gaps[a]]
+            for c in range(a):
+                total -= lower[a, c] * pull[c]
+            pull[a], inverse[a, a] = total * lower[a, a], lower[a, a]
             for b in range(a):
                 total = 0.0
-                for c in range(a):
-                    total += inverse[b, c] * precision[gaps[a], gaps[c]]
-                column[b] = total
-                rest -= total * precision[gaps[a], gaps[b]]
-            inverse[a, a] = pivot = 1.0 / rest
-            for b in range(a):
-                weight = column[b] * pivot
-                inverse[a, b] = inverse[b, a] = -weight
-                for c in range(a):
-                    inverse[b, c] += weight * column[c]
-        for a in range(count):
-            total = 0.0
-            for b in range(count):
-                total += inverse[a, b] * pull[b]
-            rows[row, gaps[a]] = total
+                for c in range(b, a):
+                    total -= lower[a, c] * inverse[c, b]
+                inverse[a, b] = total * lower[a, a]
+        for a in range(count - 1, -1, -1):
+            total = pull[a]
+            for c in range(a + 1, count):
+                total -= lower[c, a] * rows[row, gaps[c]]
+            rows[row, gaps[a]] = total * lower[a, a]
             for b in range(a + 1):
-                doubt[gaps[a], gaps[b]] += inverse[a, b]
+                total = 0.0
+                for c in range(a, count):
+                    total += inverse[c, a] * inverse[c, b]
+                doubt[gaps[a], gaps[b]] += total

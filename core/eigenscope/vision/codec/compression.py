@@ -6,6 +6,7 @@ from functools import cached_property
 from numpy.typing import ArrayLike
 
 from eigenscope.arrays import Array, as_choice, as_count, as_positive
+from eigenscope.display import Displayed
 from eigenscope.errors import NoModelError
 from eigenscope.subspace.table_pca import check_count
 from eigenscope.vision.codec import quality
@@ -25,7 +26,7 @@ BLOCKS = (4, 8, 16)
 
 
 @dataclass(frozen=True)
-class Compression:
+class Compression(Displayed):
     """A rebuilt image and its quality. The slower measures are taken when first asked for."""
 
     original: Array = field(repr=False)

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from eigenscope.arrays import Array, Floats, Floats32, Indices, Mask, as_count, as_real
+from eigenscope.display import Displayed
 from eigenscope.errors import InputError
 from eigenscope.files.images.faces import Faces
 from eigenscope.runtime import tasks
@@ -53,7 +54,7 @@ class Embedding:
 
 
 @dataclass(frozen=True, eq=False)
-class Recognition:
+class Recognition(Displayed, first="accuracy correct components"):
     faces: Faces
     pipeline: Pipeline
     planes: Array  # (n, p, h, w) of every face

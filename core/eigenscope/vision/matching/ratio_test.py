@@ -16,10 +16,11 @@ from functools import cached_property
 import numpy as np
 
 from eigenscope.arrays import Floats, Indices
+from eigenscope.display import Displayed
 
 
 @dataclass(frozen=True, eq=False)
-class Matches:
+class Matches(Displayed, first="pairs"):
     """The two nearest rows of b to each of the n rows of a, and the cut that makes a match."""
 
     nearest: Indices  # (n, 2); −1 where b has too few rows

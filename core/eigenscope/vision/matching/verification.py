@@ -14,6 +14,7 @@ from eigenscope.consensus.models.homography import (
     refine_softly,
     too_few_places,
 )
+from eigenscope.display import Displayed
 from eigenscope.errors import NoModelError
 from eigenscope.text import tr
 from eigenscope.vision.matching.features import Features
@@ -27,7 +28,7 @@ _MOST_THRESHOLD = 12.0  # the same; beyond it, residuals are parallax and not no
 
 
 @dataclass(frozen=True, eq=False)
-class Registration:
+class Registration(Displayed, first="reason candidate inliers"):
     """What RANSAC made of m matches. Lengths are in the original pixels of the second image."""
 
     src: Floats  # (m, 2) in the first image

@@ -1,5 +1,7 @@
 """Loading an `Input`, once however often a lab asks."""
 
+from dataclasses import replace
+
 import numpy as np
 
 import eigenscope as es
@@ -12,6 +14,7 @@ from eigenscope.files.clouds.cloud import Cloud
 from eigenscope.files.tables.table import Table
 from eigenscope.text import tr
 from eigenscope.workflow.cache import stage
+from eigenscope.workflow.inputs.memory import as_table
 from eigenscope.workflow.setup import Edit, Input
 
 _TEXT_OPTIONS = ("columns", "separator", "decimal", "header", "skip_rows")
@@ -43,6 +46,8 @@ def load_image(input: Input, index: int = 0) -> Array:
 
 @stage
 def _read_table(input: Input) -> Table:
+    if input.data is not None:
+        return as_table(input.data, input.reading.columns)
     if input.text is not None:
         return es.parse_table(input.text, **input.reading.given(*_TEXT_OPTIONS))
     return es.read_table(input.paths[0], **input.reading.given(*_TEXT_OPTIONS, "encoding", "sheet"))
@@ -50,6 +55,12 @@ def _read_table(input: Input) -> Table:
 
 @stage
 def _read_cloud(input: Input) -> Cloud:
+    if input.data is not None or input.text is not None:
+        from eigenscope.files.clouds.cloud_io import as_cloud  # loads every reader
+
+        whole = replace(input, reading=replace(input.reading, columns=None))
+        source = input.data if isinstance(input.data, Cloud) else _read_table(whole)
+        return as_cloud(source, input.reading.columns)
     if input.paths:
         options = input.reading.given(*_TEXT_OPTIONS, "encoding", "sheet")
         return es.read_cloud(input.paths[0], sample=input.reading.mesh_points, **options)

@@ -19,7 +19,7 @@ from eigenscope.files.reading import require_memory, require_records, unique_nam
 from eigenscope.files.tables.collecting import collect
 from eigenscope.files.tables.columns import LATITUDE, LONGITUDE, Columns, find_columns, find_name
 from eigenscope.files.tables.options import TableOptions
-from eigenscope.files.tables.table import finish
+from eigenscope.files.tables.table import Table, finish
 from eigenscope.text import tr
 
 _POINTS_FIRST = (".xyz", ".xyzn", ".xyzrgb", ".pts", ".asc")
@@ -39,21 +39,29 @@ def read(path: Path, columns: Columns | None, options: TableOptions) -> Cloud:
         raise InputError(tr("A column called x, y or z holds text. Choose the columns."))
     axes = _axes(collector.numeric_columns(), columns, suffix in _POINTS_FIRST)
     table = finish(collector, source, set(axes))
-    assert table.layout is not None
     if suffix in (".pts", ".xyz", ".asc"):
         require_records(len(table.values), collector.promised)
+    return _cloud(table, axes, collector.exact_columns(), suffix)
+
+
+def from_table(table: Table, columns: Columns | None) -> Cloud:
+    """`table` stays as it is. With no names, its first three columns are the points."""
+    named = table.layout is None or table.layout.header
+    axes = _axes(table.by_name(), columns, leading=not named)
+    return _cloud(replace(table, values=table.values.copy()), axes, {}, "")
+
+
+def _cloud(table: Table, axes: list[str], exact: Mapping[str, Array], suffix: str) -> Cloud:
     places = [table.names.index(axis) for axis in axes]
     geographic = (find_name(axes, LONGITUDE), find_name(axes, LATITUDE)) == (0, 1)
     used = axes[2:] if geographic else axes  # degrees stay among the fields, for the exports
-    fields = {
-        n: v for n, v in (table.by_name() | collector.exact_columns()).items() if n not in used
-    }
-    if not table.layout.header:
+    fields = {n: v for n, v in (table.by_name() | dict(exact)).items() if n not in used}
+    if table.layout and not table.layout.header:
         fields = name_columns(fields, suffix)
     whole = places == [0, 1, 2] and not fields
     points = table.values if whole else table.values.take(places, axis=1)
     notes = *table.notes, *_taken(axes, table.names), *_unify_units(points, axes, geographic)
-    layout = replace(table.layout, chosen=tuple(axes))
+    layout = table.layout and replace(table.layout, chosen=tuple(axes))
     fields |= table.labels
     if suffix in CLOUDCOMPARE_SUFFIXES:
         fields = dict(zip(unique_names(map(own_name, fields)), fields.values(), strict=True))
