@@ -134,10 +134,12 @@ def _cut(text: str) -> str:
 
 
 def _grid_html(grid: Grid) -> str:
+    side = "right" if grid.header else "left"  # a grid with no header holds sentences
+
     def line(tag: str, cells: Iterable[Any]) -> str:
         more = ["…"] * (len(grid.header) > _MOST_COLUMNS)
         shown = [*islice(cells, _MOST_COLUMNS), *more]
-        return f"<tr>{''.join(_cell(tag, cell) for cell in shown)}</tr>"
+        return f"<tr>{''.join(_cell(tag, cell, side) for cell in shown)}</tr>"
 
     lines = [line("td", row) for row in islice(grid.rows, _MOST_ROWS)]
     if grid.length > _MOST_ROWS:

@@ -68,6 +68,7 @@ def test_an_identifier_is_no_measurement_but_is_exported(name, cells, shuffled, 
     assert result.values == run_text(as_text(**MEASURED)).values
     assert name in result.notes[0].text and result.describe_row(4) == f"Row 5\n{name}: {cells[4]}"
     assert exported(result, "scores", tmp_path).by_name()[name].tolist() == cells.tolist()
+    assert (tmp_path / "out.csv").read_text().splitlines()[1].endswith(f",{cells[0]}")
 
 
 def test_whole_numbers_that_measure_stay():

@@ -63,9 +63,7 @@ def read_cloud(
         else:
             options = TableOptions(separator, decimal, encoding, sheet, header, skip_rows)
             cloud = text_cloud.read(path, columns, options)
-        cloud = set_aside(_drop_missing(replace(cloud, fields=_informative(cloud), suffix=suffix)))
-        if not len(cloud):
-            raise InputError(" ".join([tr("It holds no points."), *cloud.notes[-1:]]))
+        cloud = _in_use(cloud, suffix)
         if sample is None:
             return cloud
         return meshes.sample_faces(cloud, as_count(sample, "sample"), as_count(seed, "seed", 0))
@@ -73,8 +71,16 @@ def read_cloud(
 
 def as_cloud(source: Cloud | Table, columns: Columns | None = None) -> Cloud:
     """What `read_cloud` would give for a file of this table or cloud."""
-    cloud = source if isinstance(source, Cloud) else text_cloud.from_table(source, columns)
-    return _drop_missing(cloud)
+    if isinstance(source, Cloud):
+        return _drop_missing(source)
+    return _in_use(text_cloud.from_table(source, columns), "")
+
+
+def _in_use(cloud: Cloud, suffix: str) -> Cloud:
+    cloud = set_aside(_drop_missing(replace(cloud, fields=_informative(cloud), suffix=suffix)))
+    if not len(cloud):
+        raise InputError(" ".join([tr("It holds no points."), *cloud.notes[-1:]]))
+    return cloud
 
 
 def _read_las(path: Path) -> Cloud:

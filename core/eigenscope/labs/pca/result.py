@@ -1,5 +1,6 @@
 """What the PCA lab shows and exports."""
 
+import math
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -77,7 +78,11 @@ class PcaResult(Result):
         if label is not None and cells is not None:
             columns = {f"{label} (label)" if label in columns else label: cells, **columns}
         count = len(self.scores)
-        more = {name: padded(keys, count) for name, keys in self.data.keys.items() if name != label}
+        more = {
+            name: _key_cells(padded(keys, count))
+            for name, keys in self.data.keys.items()
+            if name != label
+        }
         if self.model.pca.cells_filled:
             more["missing_cells"] = np.isnan(self.data.values).sum(axis=1)
         names = unique_names([*columns, *more])
@@ -89,3 +94,10 @@ class PcaResult(Result):
     @property
     def _axes(self) -> Floats:
         return self.model.axes[: self.kept]
+
+
+def _key_cells(keys: Array) -> Array:
+    """Identifiers as whole numbers, so that they match those of the table in a join."""
+    if keys.dtype.kind != "f":
+        return keys
+    return np.array([int(key) if math.isfinite(key) else None for key in keys.tolist()], object)
