@@ -59,7 +59,7 @@ analysis = Analysis(
     ],
     # numba keys its disk cache on source files, so ours are shipped as such.
     module_collection_mode={"eigenscope": "py", "eigenscope_app": "py"},
-    excludes=["distributed", "IPython", "mypy", "open3d", "pytest", "skimage", "sklearn", "tkinter"],
+    excludes=["distributed", "IPython", "mypy", "open3d", "pandas", "pytest", "skimage", "sklearn", "tkinter"],
 )
 program = EXE(
     PYZ(analysis.pure),

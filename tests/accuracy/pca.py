@@ -35,7 +35,7 @@ def tables():
 
 def iterative_imputer(rows):
     if rows.shape[1] > len(rows):
-        return np.nan  # a regression for each column is too slow here
+        return np.nan
     return first_variance(IterativeImputer().fit_transform(rows))
 
 
@@ -49,7 +49,8 @@ METHODS = {
 def report():
     yield (
         f"The error of PC1's variance, standardised, with each cell missing by a chance of one in "
-        f"five: the mean over {MASKS} masks, and in brackets the mean of its size."
+        f"five: the mean over {MASKS} masks, and in brackets the mean of its size. "
+        "The imputer fits a regression for each column, and is not run on the wide table."
     )
     yield ""
     yield f"| Table | {' | '.join(METHODS)} |"
