@@ -64,3 +64,11 @@ def test_images(folder):
     assert not levels[:, :4].any()
     assert np.allclose(164 + levels[:, 4:] / 65535 * (291 - 164), heights[:, 4:], atol=1)
     assert es.read_image(folder / "photo.HEIC").shape == (96, 128, 3)
+
+
+def test_an_xls_whose_cells_lie_far_apart_is_refused(folder, tmp_path):
+    whole = (folder / "table.xls").read_bytes()
+    at = whole.index(bytes.fromhex("03020e00")) + 4  # the first number's row and column
+    (tmp_path / "a.xls").write_bytes(whole[:at] + bytes.fromhex("ffff ff7f") + whole[at + 4 :])
+    with pytest.raises(es.InputError, match="limit"):
+        es.read_table(tmp_path / "a.xls")

@@ -93,10 +93,6 @@ def wrong_format(name: str) -> InputError:
     return InputError(tr("It does not begin like a {format} file.", format=name))
 
 
-def unknown_format(path: Path) -> InputError:
-    return InputError(tr("“{suffix}” is an unknown format.", suffix=path.suffix or path.name))
-
-
 def cut_header() -> InputError:
     return InputError(tr("The file ends inside its header."))
 

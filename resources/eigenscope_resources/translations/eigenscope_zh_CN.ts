@@ -4258,5 +4258,13 @@
    <source>“{suffix}” is an unknown format.</source>
    <translation>“{suffix}”是未知格式。</translation>
   </message>
- </context>
+ <message>
+   <source>It is protected by a password.</source>
+   <translation>文件受密码保护。</translation>
+  </message>
+  <message>
+   <source>Rows left out for their names: {names}.</source>
+   <translation>因名称而略去的行：{names}。</translation>
+  </message>
+  </context>
 </TS>

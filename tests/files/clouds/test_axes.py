@@ -77,3 +77,9 @@ def test_an_xyz_file_may_begin_with_a_grid(tmp_path):
 def test_a_height_in_feet_takes_the_unit_of_x(tmp_path):
     cloud = read(tmp_path, "p", "E (m),N (m),Elevation (ft)")
     assert np.allclose(cloud.points, XYZ * [1, 1, 0.3048], rtol=1e-15)
+
+
+@pytest.mark.parametrize(("parts", "remark"), [("p", "# Source: me"), ("pv", "# made by our lab")])
+def test_a_remark_is_not_held_against_an_xyz_file(tmp_path, parts, remark):
+    (tmp_path / "a.xyz").write_text(f"{remark}\n{rows(*(PARTS[part] for part in parts))}")
+    assert np.array_equal(es.read_cloud(tmp_path / "a.xyz").points, XYZ)

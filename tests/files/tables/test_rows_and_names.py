@@ -175,3 +175,8 @@ def test_a_name_may_begin_with_a_tilde(tmp_path, monkeypatch):
         File.at("~x.csv")
     (tmp_path / "~x.csv").write_text("1,2")
     assert File.at("~x.csv").size == 3
+
+
+def test_rows_that_are_left_out_are_named():
+    assert "Total, Mean" in es.parse_table("n,v\na,1\nb,3\nTotal,4\nMean,2").notes[1]
+    assert es.parse_table("2024\n1,2\n3,4").layout.skipped == 1

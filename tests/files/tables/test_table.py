@@ -29,6 +29,7 @@ SPELLINGS = {
     "titles": "Site 7, 2024\nOperator,Li\nYear,2024\n\nx,y\n1234.5,-2\n3,0.25\n5,6\nSource: me\n",
     "units": "x,y\n[m],[m]\n1234.5,-2\n3,0.25\n5,6\n",
     "comments": "# made 1 2\n# x y\n1234.5 -2\n# 9 9\n3 0.25\n5 6\n",
+    "captioned names": "# Source: me\n# Columns: x y\n1234.5 -2\n3 0.25\n5 6\n",
     "slashes": "//x,y\n1234.5,-2\n3,0.25\n5,6\n",
     "repeated header": "x,y\n1234.5,-2\nx,y\n3,0.25\n5,6\n",
     "totals": "name,x,y\na,1234.5,-2\nb,3,0.25\nc,5,6\nTotal,1242.5,4.25\n",
@@ -110,6 +111,8 @@ def test_a_first_row_that_counts_up_is_still_data():
         "x,y\n1,0\n0,1\n1,1\n2,2\n",
         "n,x\nAnn,1\nBo,2\nLi,4\nMax,7\n",
         "x,code\n1,a\n2,b\n4,c\n9,total\n",
+        "n,x\na,1\nb,2\nc,4\nd:,7\n",
+        "n,x\nMin,1\nMax,2\nN,4\nMean,7\n",
         "n,x\nMen,1\nTotal,2\nMen,4\nTotal,6\n",
     ],
 )

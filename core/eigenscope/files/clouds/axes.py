@@ -89,11 +89,11 @@ def _by_numbers(columns: Mapping[str, Array], leading: bool) -> list[str]:
             names, values = names[3:], values[3:]
     if len(values) == 3:
         return [] if many and not leading and counts_up(values[0]) else names
+    if leading:
+        return names[:3]
     if not all(re.fullmatch(r"col\d+", name) for name in names):  # the names mean something else
         measured = [name for name, v in zip(names, values, strict=True) if not _is_whole(v)]
         return measured if measured == names[:3] else []
-    if leading:
-        return names[:3]
     whole = [_is_whole(column) for column in values]
     coded = whole[0] and (not whole[1] or b"\0\0\0" in bytes(whole))  # as intensities and rings are
     timed = many and bool((np.diff(values[0]) > 0).all())

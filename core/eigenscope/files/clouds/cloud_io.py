@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import ArrayLike
 
-from eigenscope.arrays import Array, as_count, as_rows
+from eigenscope.arrays import as_count, as_rows
 from eigenscope.errors import InputError
 from eigenscope.files.atomic import atomic_write
 from eigenscope.files.clouds.cloud import Cloud
@@ -31,6 +31,7 @@ from eigenscope.files.kinds import (
     writable_suffix,
 )
 from eigenscope.files.reading import reading
+from eigenscope.files.tables.collecting import tried_as_table
 from eigenscope.files.tables.columns import Columns
 from eigenscope.files.tables.options import TableOptions
 from eigenscope.files.tables.table import Table
@@ -62,7 +63,8 @@ def read_cloud(
             cloud = text_cloud.read_npy(path, columns)
         else:
             options = TableOptions(separator, decimal, encoding, sheet, header, skip_rows)
-            cloud = text_cloud.read(path, columns, options)
+            with tried_as_table(path):
+                cloud = text_cloud.read(path, columns, options)
         cloud = _in_use(cloud, suffix)
         if sample is None:
             return cloud
@@ -77,7 +79,8 @@ def as_cloud(source: Cloud | Table, columns: Columns | None = None) -> Cloud:
 
 
 def _in_use(cloud: Cloud, suffix: str) -> Cloud:
-    cloud = set_aside(_drop_missing(replace(cloud, fields=_informative(cloud), suffix=suffix)))
+    object.__setattr__(cloud, "suffix", suffix)  # `replace` would check every point again
+    cloud = set_aside(_drop_missing(_drop_zero_normals(cloud)))
     if not len(cloud):
         raise InputError(" ".join([tr("It holds no points."), *cloud.notes[-1:]]))
     return cloud
@@ -106,13 +109,13 @@ _READERS |= {
 }
 
 
-def _informative(cloud: Cloud) -> dict[str, Array]:
-    """The fields, less normals that are all zero: writers use those to say that there are none."""
+def _drop_zero_normals(cloud: Cloud) -> Cloud:
+    """Writers that have no normals store zeros."""
     names = cloud.normal_names
-    given = any(
-        cloud.fields[name][rows].any() for rows in (slice(9), slice(None)) for name in names
-    )
-    return {name: values for name, values in cloud.fields.items() if given or name not in names}
+    parts = (cloud.fields[name][rows] for rows in (slice(1), slice(None)) for name in names)
+    if not names or any(part.any() for part in parts):
+        return cloud
+    return replace(cloud, fields={n: v for n, v in cloud.fields.items() if n not in names})
 
 
 def _drop_missing(cloud: Cloud) -> Cloud:

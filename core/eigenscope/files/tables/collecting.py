@@ -4,12 +4,13 @@ import io
 import re
 from collections import deque
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from itertools import chain, islice
 from pathlib import Path
 from typing import IO, Any
 
 from eigenscope.errors import InputError
-from eigenscope.files.kinds import PARQUET_SUFFIX, TEXT_SUFFIXES, WORKBOOK_SUFFIXES
+from eigenscope.files.kinds import PARQUET_SUFFIX, TABLE_SUFFIXES, TEXT_SUFFIXES, WORKBOOK_SUFFIXES
 from eigenscope.files.reading import (
     BLOCK_BYTES,
     LONG_TEXT_BYTES,
@@ -18,7 +19,6 @@ from eigenscope.files.reading import (
     report,
     require_memory,
     require_whole_number,
-    unknown_format,
 )
 from eigenscope.files.tables.layout import (
     Row,
@@ -53,15 +53,22 @@ def collect(path: Path, options: TableOptions) -> tuple[RowCollector, dict[str, 
         return _collect_sheet(path, options)
     require_memory(path.stat().st_size // 2)
     with open_text(path, options.encoding) as stream:
-        try:
-            return collect_text(stream, options, path.stat().st_size), {"encoding": stream.encoding}
-        except InputError as error:
-            if suffix in ("", *TEXT_SUFFIXES):
-                raise
-            if isinstance(error, _NoTextError):
-                raise unknown_format(path) from error
-            tried = tr("Read as a table: {cause}", cause=error)
-            raise InputError(f"{unknown_format(path)} {tried}") from error
+        return collect_text(stream, options, path.stat().st_size), {"encoding": stream.encoding}
+
+
+@contextmanager
+def tried_as_table(path: Path) -> Iterator[None]:
+    """A file of no known suffix is tried as a table. If that fails, blame its format."""
+    try:
+        yield
+    except InputError as error:
+        if path.suffix.lower() in ("", *TEXT_SUFFIXES, *TABLE_SUFFIXES):
+            raise
+        unknown = tr("“{suffix}” is an unknown format.", suffix=path.suffix)
+        tried = (
+            [] if isinstance(error, _NoTextError) else [tr("Read as a table: {cause}", cause=error)]
+        )
+        raise InputError(" ".join([unknown, *tried])) from error
 
 
 class _NoTextError(InputError):

@@ -45,6 +45,7 @@ class RowCollector:
         self.schema, self.separator, self.decimal = schema, separator, decimal
         self.numeric = [index for index, is_number in enumerate(schema.numeric) if is_number]
         self.skipped = schema.skipped
+        self.summaries: list[str] = []  # the names of the skipped rows that held numbers
         self.count = 0
         self.promised = schema.promised  # rows announced by lines that hold only a count
         self.last_line = 0  # of the latest row that needed a closer look
@@ -162,7 +163,10 @@ class RowCollector:
         if 0 in self._labels:
             if is_comment_row(cells):
                 return False
-        elif is_comment(cells[0]) or is_total(cells[0]) or is_caption(cells[0]):
+        elif is_comment(cells[0]):
+            return False
+        elif is_total(cells[0]) or is_caption(cells[0]):
+            self.summaries += [cells[0][:30]] * has_number
             return False
         texts = [cells[index] for index, v in zip(self.numeric, values, strict=True) if v is None]
         if not has_number and (texts or len(cells) < width):
@@ -204,6 +208,10 @@ class RowCollector:
             return
         kept = np.ones(self.count, bool)
         kept[dropped] = False
+        numbered = (row for row in dropped if np.isfinite(self._matrix()[row]).any())
+        self.summaries += [
+            next(c[row] for c in self._labels.values() if c[row])[:30] for row in numbered
+        ]
         self._values = bytearray(self._matrix()[kept].data)
         self.count, self.skipped = self.count - len(dropped), self.skipped + len(dropped)
         for column in self._labels.values():

@@ -18,6 +18,7 @@ from eigenscope.files.tables.layout import (
     uncommented,
 )
 from eigenscope.files.tables.spelling import classify, parse_number, resembles_number, unit_of
+from eigenscope.files.tables.totals import is_caption
 from eigenscope.text import tr
 
 _ONE_UNIT = (
@@ -234,10 +235,14 @@ def _find_header(
     """The nearest row above the data with a name for most columns, passing over a row of units."""
     found: list[str] = []
     for cells in reversed(above[-4:]):
-        commented = is_comment(cells[0]) and not (cells[0] == "#" and len(cells) == width)
+        captioned = separator == " " and is_caption(" ".join(cells[1:]))  # as in # Columns: x y z
+        numbers = cells[0] == "#" and len(cells) == width and not captioned
+        commented = is_comment(cells[0]) and not numbers
         if commented:
             first = uncommented(cells[0])
             cells = [first, *cells[1:]] if first or separator != " " else cells[1:]
+            if captioned and not first:
+                cells = re.split("[:：]", " ".join(cells), maxsplit=1)[1].split() or [""]
         if len(cells) == 1 and width > 1:  # a header may use another separator than the data
             cells = re.split(r" *[,;] *" if re.search("[,;]", cells[0]) else " +", cells[0])
             cells = cells if len(cells) == width else []

@@ -18,7 +18,7 @@ from eigenscope.errors import InputError
 from eigenscope.files.atomic import atomic_write
 from eigenscope.files.kinds import PathLike
 from eigenscope.files.reading import reading, report_writing
-from eigenscope.files.tables.collecting import BLOCK_CELLS, collect, collect_text
+from eigenscope.files.tables.collecting import BLOCK_CELLS, collect, collect_text, tried_as_table
 from eigenscope.files.tables.columns import Columns, find_columns
 from eigenscope.files.tables.dates import Times
 from eigenscope.files.tables.layout import Layout, is_identifier
@@ -82,7 +82,8 @@ def read_table(
     path = Path(path)
     with reading(path):
         options = TableOptions(separator, decimal, encoding, sheet, header, skip_rows)
-        return _choose(*collect(path, options), columns)
+        with tried_as_table(path):
+            return _choose(*collect(path, options), columns)
 
 
 def parse_table(
@@ -108,11 +109,12 @@ def finish(collector: RowCollector, source: dict[str, Any], needed: set[str] | N
     values, names, labels = collector.finish(needed)
     if not values.size:
         raise InputError(tr("It holds no rows of numbers."))
+    miscounted = 0 < collector.promised != collector.count  # so that number was a title
     layout = Layout(
         collector.separator,
         collector.decimal or ".",
         bool(collector.schema.header),
-        collector.skipped,
+        collector.skipped + miscounted,
         tuple(names),
         tuple(names),
         **source,
@@ -120,6 +122,9 @@ def finish(collector: RowCollector, source: dict[str, Any], needed: set[str] | N
     notes = list(collector.schema.notes)
     if layout.skipped:
         notes.append(tr("Rows of titles, comments or totals skipped: {n}.", n=layout.skipped))
+    if collector.summaries:
+        names_of_rows = ", ".join(list(dict.fromkeys(collector.summaries))[:8])
+        notes.append(tr("Rows left out for their names: {names}.", names=names_of_rows))
     if "\ufffd" in "".join(chain(names, labels, *(texts[:1000] for texts in labels.values()))):
         notes.append(tr("Some text is unreadable. Choose the file's encoding."))
     for name, texts in islice(labels.items(), 20):

@@ -54,7 +54,9 @@ def summary_rows(values: Floats, labels: Mapping[int, list[str]]) -> list[int]:
 
 def _labelled_rows(names: list[str], end: int) -> int:
     """How many rows before `end` are called Total, Mean, SD..., as no other row is."""
-    run = []
+    run: list[str] = []
+    if all(is_total(name) or _STATISTIC.fullmatch(name) for name in names):  # a table of statistics
+        return 0
     for name in reversed(names[max(end - _LONGEST_FOOTER, 1) : end]):
         if not (is_total(name) or _STATISTIC.fullmatch(name)) or names.count(name) > 1:
             break
@@ -69,11 +71,11 @@ def _closes(values: Floats, labels: Mapping[int, list[str]]) -> bool:
     known = np.isfinite(last)
     name = labels[0][len(above)] if 0 in labels else ""
     captioned = is_caption(name) and not is_caption(labels[0][0])
-    if captioned and (name[-1] in ":：" or not known.all()):
+    if captioned and (_STATISTIC.fullmatch(name) or not known.all()):
         return True
     if texts == [name] and np.isnan(last).all():
         return True
-    if not any(map(is_total, texts)):
+    if not any(is_total(text) for text in texts if text != name):
         return False
     with np.errstate(
         all="ignore"

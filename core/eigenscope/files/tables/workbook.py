@@ -10,7 +10,7 @@ from eigenscope.files.reading import report
 from eigenscope.files.tables.columns import find_position
 from eigenscope.files.tables.layout import Row
 from eigenscope.files.tables.spelling import UNCALCULATED, classify, find_decimal
-from eigenscope.files.tables.workbook_xml import inspect_workbook
+from eigenscope.files.tables.workbook_checks import inspect_workbook
 from eigenscope.text import tr
 
 

@@ -1,9 +1,14 @@
 """What calamine does not tell of a workbook: its sheets' sizes, and formulas with no value."""
 
 import re
+import struct
 import zipfile
+from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
+from typing import IO
 from xml.etree import ElementTree
+
+import olefile
 
 from eigenscope.errors import InputError
 from eigenscope.files.reading import report, require_memory
@@ -12,6 +17,10 @@ from eigenscope.text import tr
 Cells = list[tuple[int, int]]  # rows and columns, from 0
 
 _MOST_CELLS = 20_000_000
+# Kinds of record in XLS. Those that hold a value begin with its row and column.
+_PASSWORD, _SHEET, _END, _DIMENSIONS, _XLS_FORMULA = 0x2F, 0x85, 0x0A, 0x200, 0x06
+_XLS_COLUMNS = 256
+_VALUES = (_XLS_FORMULA, 0xBD, 0xD6, 0xFD, 0x203, 0x204, 0x205, 0x27E)
 _CELL = rb'[<:]c\s[^>]*?\br="([A-Z]+)(\d+)"'
 _FILLED_CELL = re.compile(_CELL + rb"[^>]*(?<!/)>")
 _FORMULA = re.compile(
@@ -24,8 +33,9 @@ _TABLE, _OFFICE = (
 
 def inspect_workbook(path: Path) -> dict[str, Cells]:
     """Each sheet's formulas that were never calculated. Refuses a sheet that is too large."""
-    if not zipfile.is_zipfile(path):  # XLS has under 17 million cells, and a value for each formula
-        return {}
+    with path.open("rb") as stream:
+        if olefile.isOleFile(stream):
+            return _xls(stream)
     with zipfile.ZipFile(path) as archive:
         require_memory(4 * sum(member.file_size for member in archive.infolist()))
         return _ods(archive) if "content.xml" in archive.namelist() else _xlsx(archive)
@@ -72,6 +82,49 @@ def _xlsx(archive: zipfile.ZipFile) -> dict[str, Cells]:
 
 def _column(letters: bytes) -> int:
     return sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters))) - 1
+
+
+def _xls(stream: IO[bytes]) -> dict[str, Cells]:
+    with olefile.OleFileIO(stream) as container:
+        if container.exists("EncryptedPackage"):
+            raise _protected()
+        data = container.openstream("Workbook" if container.exists("Workbook") else "Book").read()
+    if any(kind == _PASSWORD for kind, _ in _records(data, 0)):
+        raise _protected()
+    found = {}
+    for sheet in (body for kind, body in _records(data, 0) if kind == _SHEET):
+        report(None)
+        rows, columns, formulas = set(), set(), {}
+        for kind, body in _records(data, int.from_bytes(sheet[:4], "little")):
+            if kind in _VALUES:
+                row, column = struct.unpack_from("<HH", body)
+                rows.add(row)
+                columns.add(column)
+                if kind == _XLS_FORMULA:
+                    formulas[row, column] = body[6] == 3 and body[12:14] == b"\xff\xff"
+            elif kind == _DIMENSIONS:  # by which calamine reserves memory
+                top, bottom, left, right = struct.unpack_from(
+                    "<IIHH" if len(body) > 10 else "<4H", body
+                )
+                _require_room({top, bottom}, {left, right})
+        _require_room(rows, columns)
+        if max(columns, default=0) >= _XLS_COLUMNS:
+            raise ValueError("column number")
+        name = sheet[8:].decode("utf-16-le" if sheet[7] == 1 else "latin-1", "replace")
+        # Writers that cannot calculate store empty text for every formula.
+        found[name] = list(formulas) if all(formulas.values()) else []
+    return found
+
+
+def _protected() -> InputError:
+    return InputError(tr("It is protected by a password."))
+
+
+def _records(data: bytes, start: int) -> Iterator[tuple[int, bytes]]:
+    """Those of the workbook itself, or of one sheet."""
+    while (head := struct.unpack_from("<HH", data, start))[0] != _END:
+        start += 4 + head[1]
+        yield head[0], data[start - head[1] : start]
 
 
 def _ods(archive: zipfile.ZipFile) -> dict[str, Cells]:
