@@ -555,10 +555,6 @@
    <translation>列</translation>
   </message>
   <message>
-   <source>Columns of x, y, z</source>
-   <translation>x、y、z 所在列</translation>
-  </message>
-  <message>
    <source>Compare</source>
    <translation>对比</translation>
   </message>
@@ -1405,6 +1401,10 @@
   <message>
    <source>It is of an unknown format: not a whole KITTI or nuScenes sweep.</source>
    <translation>文件格式未知：不是完整的 KITTI 或 nuScenes 扫描帧。</translation>
+  </message>
+  <message>
+   <source>It is protected by a password.</source>
+   <translation>文件受密码保护。</translation>
   </message>
   <message>
    <source>It uses {feature}, which Eigenscope does not read. Export it without that.</source>
@@ -2589,6 +2589,10 @@
   <message>
    <source>Rows left out</source>
    <translation>略去的行</translation>
+  </message>
+  <message>
+   <source>Rows left out for their names: {names}.</source>
+   <translation>因名称而略去的行：{names}。</translation>
   </message>
   <message>
    <source>Rows of titles, comments or totals skipped: {n}.</source>
@@ -4258,13 +4262,5 @@
    <source>“{suffix}” is an unknown format.</source>
    <translation>“{suffix}”是未知格式。</translation>
   </message>
- <message>
-   <source>It is protected by a password.</source>
-   <translation>文件受密码保护。</translation>
-  </message>
-  <message>
-   <source>Rows left out for their names: {names}.</source>
-   <translation>因名称而略去的行：{names}。</translation>
-  </message>
-  </context>
+ </context>
 </TS>

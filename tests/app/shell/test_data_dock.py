@@ -34,8 +34,9 @@ def test_a_scan_whose_columns_are_in_doubt_opens_once_they_are_chosen(window, tm
     driver = window("simplify", tmp_path / "a.csv")
     assert "Which columns" in driver.window.banner.label.text()
     assert driver.find("reading.columns", QComboBox).isVisible()
-    facts = choose(driver, "columns", "col3, col4, col5").facts
-    assert ("Columns of x, y, z", "col3, col4, col5") in facts
+    description = choose(driver, "columns", "col3, col4, col5")
+    assert description.head.rows[0][:3] == tuple(POINTS[0])
+    assert description.notes == ("x, y and z are the columns col3, col4, col5.",)
 
 
 def test_the_header_and_the_rows_to_skip_are_chosen_and_saved(window, tmp_path):

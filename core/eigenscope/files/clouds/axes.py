@@ -48,7 +48,11 @@ def find_axes(columns: Mapping[str, Array], leading: bool) -> list[str]:
         named = _by_numbers({name: columns[name][:_SAMPLE_ROWS] for name in free}, leading)
     if len(named) != 3:
         message = tr("Which columns are x, y and z? Choose three of: {names}.")
-        raise InputError(message.format(names=", ".join(names[:30])))
+        firsts = (
+            f"{name} ({columns[name][0]:.10g}…)" if len(columns[name]) else name
+            for name in names[:30]
+        )
+        raise InputError(message.format(names=", ".join(firsts)))
     return named
 
 

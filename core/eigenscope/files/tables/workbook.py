@@ -42,10 +42,13 @@ def read_sheet(
         if numeric > 2:  # more than a cover sheet would hold
             break
     _, name, first, grid = best
-    typed = ((at, cell) for row in grid for at, cell in enumerate(row) if isinstance(cell, str))
+    filled = [(line, row) for line, row in enumerate(grid, first) if row.count("") < len(row)]
+    typed = (
+        (at, cell) for _, row in filled for at, cell in enumerate(row) if isinstance(cell, str)
+    )
     mark = decimal or find_decimal(typed, None) or "."
     rows = []
-    for line, row in enumerate(grid, first):
+    for line, row in filled:
         if not line % 4096:
             report(None)
         texts = [_text(cell, mark) for cell in row]

@@ -37,8 +37,6 @@ def _describe_cloud(cloud: Cloud) -> Description:
     axes = dict(zip("xyz", cloud.points.T, strict=True))
     facts = [(tr("Points"), f"{len(cloud):,}")]
     facts += [(name, f"{axis.min():.10g} … {axis.max():.10g}") for name, axis in axes.items()]
-    if cloud.layout:
-        facts.append((tr("Columns of x, y, z"), ", ".join(cloud.layout.chosen)))
     if cloud.crs:
         facts.append((tr("Coordinate system"), cloud.crs.partition('"')[2].partition('"')[0]))
     if cloud.fields:
