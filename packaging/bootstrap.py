@@ -3,6 +3,7 @@
 python packaging/bootstrap.py run   [--lab LAB] [FILE ...]
 python packaging/bootstrap.py test  [pytest's arguments]
 python packaging/bootstrap.py bench [--help]
+python packaging/bootstrap.py accuracy [PART ...]
 python packaging/bootstrap.py screenshots
 """
 
@@ -23,6 +24,7 @@ COMMANDS = {
     "run": ["-P", "-m", "eigenscope_app"],
     "test": ["-m", "pytest", "--numprocesses=auto", "--maxprocesses=4", "--dist=loadfile"],
     "bench": [str(ROOT / "tests" / "benchmarks" / "run.py")],
+    "accuracy": [str(ROOT / "tests" / "accuracy" / "run.py")],
     "screenshots": [str(ROOT / "tests" / "screenshots.py")],
 }
 QT_PACKAGES = """

@@ -46,7 +46,7 @@ METHODS = {
 }
 
 
-def report():
+def report(data):
     yield (
         f"The error of PC1's variance, standardised, with each cell missing by a chance of one in "
         f"five: the mean over {MASKS} masks, and in brackets the mean of its size. "

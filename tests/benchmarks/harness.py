@@ -109,3 +109,11 @@ def _race_row(race):
         target,
         " / ".join(judged),
     )
+
+
+def write_part(path, part, text):
+    """Replace what stands between a page's two marks for this part."""
+    start, end = f"<!-- {part} -->\n", f"\n<!-- end of {part} -->"
+    page = path.read_text(encoding="utf-8")
+    before, after = page[: page.index(start)], page[page.index(end) :]
+    path.write_text(before + start + text + after, encoding="utf-8")

@@ -15,7 +15,7 @@ HERE = Path(__file__).parent
 PAGE = HERE.parents[1] / "docs" / "performance.md"
 sys.path[0] = str(HERE.parent)
 
-from benchmarks.harness import race_table  # noqa: E402
+from benchmarks.harness import race_table, write_part  # noqa: E402
 
 RACES = sorted(path.stem.removeprefix("bench_") for path in HERE.glob("bench_*.py"))
 WINDOW = ["sliders", "startup", "sitting", "large_scan"]
@@ -67,10 +67,7 @@ def main():
         text = in_fresh_process(part, options.scales)
         print(f"## {part}\n\n{text}\n", flush=True)
         if options.write:
-            start, end = f"<!-- {part} -->\n", f"\n<!-- end of {part} -->"
-            page = PAGE.read_text(encoding="utf-8")
-            before, after = page[: page.index(start)], page[page.index(end) :]
-            PAGE.write_text(before + start + text + after, encoding="utf-8")
+            write_part(PAGE, part, text)
 
 
 if __name__ == "__main__":

@@ -26,3 +26,8 @@ def circle_among_outliers(seed, count=300, outliers=0.6, noise=0.005):
 
 def degrees_between(a, b):
     return np.degrees(np.arccos(min(1, abs(a @ b) / np.hypot(*a) / np.hypot(*b))))
+
+
+def turned(xy, degrees):
+    cos, sin = np.cos(np.radians(degrees)), np.sin(np.radians(degrees))
+    return xy @ np.array([[cos, sin], [-sin, cos]])

@@ -65,7 +65,7 @@ def test_noise_raises_unless_the_user_chose_the_threshold_or_points_are_few():
 def test_a_level_line_that_fills_its_own_box_is_found(outliers, count):
     for seed in range(5):
         xy, normal = line_among_outliers(seed, count, outliers, angle=0)
-        fit = es.fit_line(xy)
+        fit = es.fit_line(xy, residuals="auto" if outliers * count > 5 else "perpendicular")
         assert degrees_between(fit.model.normal, normal) < 2
         assert fit.inliers[: round(count * (1 - outliers))].mean() > (0.75 if count < 50 else 0.99)
 

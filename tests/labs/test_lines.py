@@ -1,4 +1,5 @@
 from dataclasses import replace
+from datetime import date, timedelta
 
 import numpy as np
 import pytest
@@ -66,7 +67,7 @@ def test_noise_keeps_its_best_candidate_with_the_reason():
 def test_the_stars_need_no_tuning(data):
     stars = Input(files=(File.at(data / "tables" / "starsCYG.csv"),))
     result = LAB.run(Setup("lines", stars, LinesParams()))
-    assert result.values["slope"] > 0 and result.axis_names == ("log.Te", "log.light")
+    assert result.values["slope"] > 0 and result.axes.names == ("log.Te", "log.light")
     assert result.method_fits[0].equation == "y = −0.4133x + 6.793"
 
 
@@ -76,7 +77,7 @@ def test_survey_coordinates_keep_their_digits_and_columns_can_be_chosen():
     text = as_text(table, "id,easting,northing")
     slope, intercept = run_text(text).values["equation"].removeprefix("y = ").split("x + ")
     assert float(slope) * east + float(intercept) == pytest.approx(table[:, 2], abs=0.005)
-    assert run_text(text, x="northing").axis_names == ("northing", "easting")
+    assert run_text(text, x="northing").axes.names == ("northing", "easting")
     assert run_text(text, y="id").values["slope"] == pytest.approx(1)
     with pytest.raises(es.InputError, match="no numeric column"):
         run_text(text, x="height")
@@ -119,3 +120,52 @@ def test_the_success_rate_follows_the_formula():
     formula, clean, found = LAB.study("success", LAB.start("outliers-50")).charts[0].series
     assert clean.y == pytest.approx(formula.y, abs=7)
     assert found.y[0] < clean.y[0] and found.y[-1] > 90
+
+
+def heights(count=200):
+    random = np.random.default_rng(0)
+    x = random.normal(1.7, 0.1, count)
+    return np.column_stack([x, 70_000 + 60_000 * (x - 1.7) + random.normal(0, 6000, count)])
+
+
+def test_every_method_is_scored_on_the_same_points():
+    xy = np.vstack([heights(), [(1.5, 300_000)] * 3 + np.arange(3)[:, None] / 100])
+    result = run_text(as_text(xy, "metres,grams"))
+    assert result.values["residuals"] == "Along y"
+    x, y = xy[result.fits[0].inliers].T
+    for each in result.method_fits:
+        expected = np.sqrt(np.mean((each.model.slope * x + each.model.intercept - y) ** 2))
+        assert each.error == pytest.approx(expected, rel=1e-6), each.method
+    assert result.values["slope_error"] == pytest.approx(6000 / 0.1 / 200**0.5, rel=0.15)
+
+
+def test_a_level_wall_is_geometry_where_the_columns_say_so():
+    wall = np.column_stack([np.arange(50.0), np.random.default_rng(0).normal(9, 0.01, 50)])
+    assert "perpendicular residuals" in run_text(as_text(wall, "hour,level")).no_model
+    result = run_text(as_text(wall, "Easting,Northing"))
+    assert result.no_model is None and result.residuals == "perpendicular"
+
+
+@pytest.mark.parametrize("form", ["%Y-%m-%d", "%d/%m/%Y", "%b %d %Y"])
+def test_dates_go_across_and_come_back_as_dates(form, tmp_path):
+    days = [date(2019, 3, 1) + timedelta(7 * week) for week in range(90)]
+    levels = 5 - 0.01 * 7 * np.arange(90) + np.random.default_rng(0).normal(0, 0.1, 90)
+    rows = [
+        f"{n + 1},{d:{form}},{level}" for n, (d, level) in enumerate(zip(days, levels, strict=True))
+    ]
+    result = run_text("\n".join(["id,when,level", *rows]))
+    assert result.axes.names == ("when", "level") and result.no_model is None
+    assert result.values["slope"] == pytest.approx(-0.01, abs=2e-4)
+    assert result.values["slope_per_year"] == pytest.approx(-3.65, abs=0.08)
+    start, _, since = result.values["equation"].partition("x + ")[2].partition(", x in days since ")
+    assert float(start) == pytest.approx(5, abs=0.06) and since == "2019-03-01"
+    result.exports()[0].write(tmp_path / "points.csv")
+    assert es.read_table(tmp_path / "points.csv").labels["when"].tolist() == list(map(str, days))
+
+
+def test_times_of_day_give_a_slope_per_hour():
+    rows = [
+        f"{8 + m // 60:02}:{m % 60:02},{m / 20 + (-1) ** (m // 5) / 10}" for m in range(0, 300, 5)
+    ]
+    result = run_text("\n".join(["time,rain", *rows]))
+    assert result.values["slope_per_hour"] == pytest.approx(3, abs=0.02)

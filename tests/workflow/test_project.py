@@ -54,7 +54,7 @@ def test_a_changed_input_is_noticed_but_a_mere_copy_is_not(saved):
 
 def test_a_newer_version_is_refused_as_such(saved):
     path, _ = saved
-    path.write_text(json.dumps(json.loads(path.read_text()) | {"version": 2}))
+    path.write_text(json.dumps(json.loads(path.read_text()) | {"version": 3}))
     with pytest.raises(es.InputError, match="newer"):
         read_project(path)
 
@@ -69,6 +69,11 @@ def test_version_1_opens_whole():
     assert document.setup_of("curvature").input.edits[0].kind == "crop"
     assert document.setup_of("image").params.components == 5
     assert project.views["curvature"]
+    assert (
+        document.setup.params.residuals
+        == document.pins[0].setup.params.residuals
+        == "perpendicular"
+    )
     values = get_lab("lines").run(document.setup).values
     assert (values["slope"], values["intercept"]) == pytest.approx((2, 1))
 

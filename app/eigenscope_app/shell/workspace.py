@@ -110,6 +110,8 @@ class Workspace(QObject):
         self._show(self.document.in_lab(lab))
 
     def set_params(self, **values: Any) -> None:
+        for name, others in self.result.implied.items() if self.result else ():
+            values = {**others, **values} if values.get(name) is not None else values
         self._change_setup(self.setup.with_params(**values))
 
     def set_edits(self, edits: Sequence[Edit]) -> None:

@@ -18,7 +18,7 @@ _MIDDLE = Qt.AlignmentFlag.AlignVCenter
 class Swatch(NamedTuple):
     label: str
     color: str
-    shape: Literal["dot", "ring", "cross", "line", "dash", "area"] = "dot"
+    shape: Literal["dot", "ring", "cross", "line", "dash", "area", "strong area"] = "dot"
 
 
 class Legend(QWidget):
@@ -84,8 +84,8 @@ def _paint_swatch(painter: QPainter, swatch: Swatch, center: QPointF, size: floa
     elif swatch.shape == "cross":
         for arm in QPointF(radius, radius), QPointF(radius, -radius):
             painter.drawLine(center - arm, center + arm)
-    elif swatch.shape == "area":
-        color.setAlphaF(0.3)
+    elif swatch.shape.endswith("area"):
+        color.setAlphaF(0.3 if swatch.shape == "area" else 0.6)
         corner = QPointF(size / 2, size / 4)
         painter.fillRect(QRectF(center - corner, center + corner), color)
     else:

@@ -19,11 +19,14 @@ class Frame:
 
     origin: Floats  # one entry per coordinate column
     scale: float  # a power of two, so that dividing by it loses nothing
+    stretch: float = 1.0  # another, by which x is multiplied first where it has a unit of its own
 
     def columns(self, rows: Floats, index: Indices) -> Floats:
         """`rows[index]` in this frame, transposed. Columns after the coordinates stay as given."""
         columns = np.empty((rows.shape[1], len(index)))
         _gather(rows, index, self.origin, 1 / self.scale, columns)
+        if self.stretch != 1:
+            columns[0] *= self.stretch
         return columns
 
 
@@ -37,6 +40,7 @@ class Estimator(ABC, Generic[M]):
     coordinates: int  # leading columns that are positions; any others, such as normals, ride along
     ambient: int  # residuals are measured among the last `ambient` of the coordinates
     residual_dims: int = 1  # 1 for a distance to a curve or surface, 2 for one to a point in 2-D
+    separate_units: bool = False  # whether x may be scaled apart from the other coordinates
     crowding: float  # a band ±t holds at most (2t × crowding)^residual_dims of a unit box
     squared_distances: Callable[..., None]  # a kernel of (models, each coordinate, squares)
 
@@ -62,9 +66,28 @@ class Estimator(ABC, Generic[M]):
     def describe(self, model: Floats, frame: Frame) -> M:
         """The model in the caller's coordinates."""
 
+    def chance_widths(self, models: Floats, box: Floats, columns: Floats) -> Floats:
+        """(k, 2): by chance a band ±t holds (t / width)^residual_dims, in each of two boxes."""
+        return np.tile(box / (2 * self.crowding), (len(models), 1))
+
+    def signed(self, model: Floats, columns: Floats) -> Floats | None:
+        """Signed residuals (n,), for a curve whose band can be compared with its two flanks."""
+        return None
+
     def degeneracy(self, model: Floats, inliers: Floats, threshold: float) -> str:
         """Why these inliers do not pin the model down, or "" if they do."""
         return ""
+
+    def normalised(self, model: Floats) -> Floats:
+        """The multiple of `model` that `measure` takes, where multiples are the same model."""
+        return model
+
+    def refitted(self, model: Floats, inliers: Floats) -> Floats:
+        """`refit`, or `model` as it is where the inliers give nothing better."""
+        if inliers.shape[1] <= self.sample_size:
+            return model
+        refitted = self.refit(model, inliers)
+        return refitted if np.isfinite(refitted).all() else model
 
     def squares(self, model: Floats, columns: Floats) -> Floats32:
         """Squared residuals (n,) of one model."""

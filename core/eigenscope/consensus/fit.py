@@ -26,6 +26,8 @@ class RansacOptions:
     refit: bool = True
     local: bool = False  # every second draw takes neighbours, which finds small shapes sooner
     trace: bool = False
+    # Bands up to this are judged against their flanks; with 0, all are against the points' box.
+    contrast_up_to: float = 0.0
 
     def __post_init__(self) -> None:
         checked = {
@@ -73,6 +75,8 @@ class Fit(Displayed, Generic[M], first="model inliers threshold weak"):
     reason: str = ""  # why the fit is weak
     refused: bool = False  # so weak that `accepted` raises
     trace: Trace[M] | None = None
+    note: str = ""  # what else to know about a model that is reliable
+    residuals: str = "perpendicular"  # or "vertical": what `threshold` and `rms` measure
 
     @property
     def weak(self) -> bool:

@@ -11,7 +11,6 @@ from typing import Any
 import numpy as np
 
 from eigenscope.arrays import Floats, Indices
-from eigenscope.consensus.clumps import beyond_clump
 from eigenscope.consensus.estimator import Estimator, M
 from eigenscope.consensus.fit import Fit, RansacOptions
 from eigenscope.consensus.hypotheses import FIRST_BATCH, Hypotheses, degenerate
@@ -19,10 +18,14 @@ from eigenscope.consensus.inliers import gather_inliers, select
 from eigenscope.consensus.problem import FEWEST_TO_TEST, Problem
 from eigenscope.consensus.sampling import draws_needed
 from eigenscope.consensus.scoring import count_and_gain, squared_limit
-from eigenscope.consensus.significance import log_significance, noise_threshold
 from eigenscope.consensus.subsample import PROBE_SIZE, take_subsample
+from eigenscope.consensus.verdict.clumps import beyond_clump
+from eigenscope.consensus.verdict.contrast import log_contrast, stands_out
+from eigenscope.consensus.verdict.few_points import keep_the_plausible
+from eigenscope.consensus.verdict.significance import log_significance, noise_threshold
 
 _FINAL_REFITS, _LEADER_REFITS = 10, 2
+_ATTEMPTS = 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,46 +37,36 @@ class _Candidate:
 
 
 def find_model(
-    estimator: Estimator[M],
-    rows: Floats,
-    options: RansacOptions,
-    among: Indices | None = None,
-    background_width: float | None = None,
+    estimator: Estimator[M], rows: Floats, options: RansacOptions, among: Indices | None = None
 ) -> Fit[M]:
     """The best model in `rows` (n, d; see `as_rows`), or in the complete rows `among` them.
 
     One that is no better than chance is returned too, with the reason: call `accepted` on the
     fit to raise instead. `NoModelError` comes from here only if no sample gives a model at all.
-    Chance spreads points over their box, or over `background_width` if that is given.
     """
-    problem = Problem.of(estimator, rows, options, among)
-    for last in (options.threshold is not None, True):
-        if background_width is not None:
-            widths = np.full(2, background_width / problem.frame.scale)
-            problem = replace(
-                problem, subsample=replace(problem.subsample, background_widths=widths)
-            )
-        subsample, frame = problem.subsample, problem.frame
-        best, hypotheses, scores = _search(problem)
-        rounds = _FINAL_REFITS if options.refit else 0
-        model, threshold = _polish(problem, best, options.threshold is None, rounds)
-        rest = subsample.index if last else beyond_clump(estimator, model, subsample, threshold)
-        if not FEWEST_TO_TEST <= len(rest) < subsample.size:
-            break
-        problem = replace(
-            problem, subsample=take_subsample(estimator, rows, rest, options.seed, True)
-        )
+    return solve_problem(Problem.of(estimator, rows, options, among))
 
+
+def solve_problem(problem: Problem[M]) -> Fit[M]:
+    estimator, rows, options = problem.estimator, problem.rows, problem.options
+    automatic = options.threshold is None
+    for attempts_left in reversed(range(_ATTEMPTS if automatic else 1)):
+        best, hypotheses, scores = _search(problem)
+        model, threshold = _polish(problem, best, automatic, _FINAL_REFITS if options.refit else 0)
+        if not (attempts_left and (again := _look_past(problem, best, model, threshold))):
+            break
+        problem = again
+
+    subsample, frame = problem.subsample, problem.frame
+    if options.refit and automatic and subsample.size < FEWEST_TO_TEST:
+        model, threshold = keep_the_plausible(estimator, model, subsample.columns, threshold)
     if options.refit and subsample.size < len(problem.index):
         support = gather_inliers(estimator, model, rows, problem.index, frame, threshold)
-        model = _refit(estimator, model, support)
+        model = estimator.refitted(model, support)
     fit = problem.conclude(model, threshold, hypotheses.drawn)
     if not options.trace:
         return fit
-    counts = count_and_gain(
-        estimator, hypotheses.models, subsample.columns, subsample.size, threshold
-    )[0]
-    counts = counts * len(problem.index) / subsample.size
+    counts = problem.counts(hypotheses.models, threshold)
     return replace(fit, trace=hypotheses.trace(scores, counts, subsample.index, frame))
 
 
@@ -83,12 +76,34 @@ def measure_threshold(problem: Problem[Any]) -> float:
     return _polish(problem, _search(problem)[0], True, _FINAL_REFITS)[1]
 
 
+def _look_past(
+    problem: Problem[M], best: _Candidate, model: Floats, threshold: float
+) -> Problem[M] | None:
+    """The problem without what won it, if that is a clump or a broad ridge and so no model."""
+    estimator, subsample, options = problem.estimator, problem.subsample, problem.options
+    rest = beyond_clump(estimator, model, subsample, threshold)
+    if FEWEST_TO_TEST <= len(rest) < subsample.size and not problem.past_a_clump:
+        apart = take_subsample(estimator, problem.rows, rest, options.seed, True)
+        return replace(problem, subsample=apart, past_a_clump=True)
+    widest = options.contrast_up_to / problem.frame.scale
+    # A refit widens a band of 2σ to 3σ. One that it widens far more was the crest of a ridge.
+    if (
+        widest
+        and best.score > 0
+        and (threshold > 2 * widest or not stands_out(estimator, model, subsample, threshold))
+    ):
+        narrower = replace(options, contrast_up_to=best.band * problem.frame.scale / 2)
+        return replace(problem, options=narrower)
+    return None
+
+
 def _search(problem: Problem[Any]) -> tuple[_Candidate, Hypotheses, Floats]:
     """The winner, the draws, and the score of each."""
     estimator, options = problem.estimator, problem.options
     automatic = options.threshold is None
     # A wide band holds many points. Do not stop on it before a tight model had its chance.
-    fewest = draws_needed(0.35, estimator.sample_size, 0.999) if automatic else FIRST_BATCH
+    share = 0.15 if options.contrast_up_to else 0.35
+    fewest = draws_needed(share, estimator.sample_size, 0.999) if automatic else FIRST_BATCH
     hypotheses = Hypotheses(estimator, problem.subsample.columns, options, fewest)
     best, best_drawn, all_scores = None, -math.inf, []
     for models in hypotheses:
@@ -124,7 +139,9 @@ def _race(problem: Problem[Any], models: Floats) -> Floats:
     while len(racing):
         if len(racing) <= 4 or 2 * size > subsample.size:
             size = subsample.size
-        if threshold is None:
+        if threshold is None and (widest := problem.options.contrast_up_to / problem.frame.scale):
+            scores, bands, counts = log_contrast(estimator, models[racing], subsample, size, widest)
+        elif threshold is None:
             scores, bands, counts = log_significance(estimator, models[racing], subsample, size)
         else:
             counts, scores = count_and_gain(
@@ -155,7 +172,7 @@ def _polish(
     squares = estimator.squares(model, subsample.columns)
     for _ in range(rounds):
         before = squares <= squared_limit(threshold)
-        model = _refit(estimator, model, select(subsample.columns, squares, threshold))
+        model = estimator.refitted(model, select(subsample.columns, squares, threshold))
         squares = estimator.squares(model, subsample.columns)
         if automatic:
             threshold = max(
@@ -165,10 +182,3 @@ def _polish(
         if changed <= subsample.size // 2000:
             break
     return model, threshold
-
-
-def _refit(estimator: Estimator[Any], model: Floats, inliers: Floats) -> Floats:
-    if inliers.shape[1] <= estimator.sample_size:
-        return model
-    refitted = estimator.refit(model, inliers)
-    return refitted if np.isfinite(refitted).all() else model

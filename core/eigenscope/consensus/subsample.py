@@ -14,6 +14,8 @@ from eigenscope.text import tr
 
 SUBSAMPLE_SIZE = 20_000  # a structure of 0.5% of the points still has 100 here
 PROBE_SIZE = 512  # a larger subsample is shuffled, so that any prefix of it is a fair sample
+_MOST_PLACEHOLDERS = 3
+_BOX_POINTS = 2000  # that give the box its orientation and its sides
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +30,7 @@ class Subsample:
     resolution: float  # agreement closer than this is a coincidence of rounding
     least_threshold: float
     variety: int  # how many different points there are
+    placeholders: list[int]  # a row of each point that is repeated far more than any real one
 
     @property
     def size(self) -> int:
@@ -59,10 +62,16 @@ def take_subsample(
     medians, extents, ranges, gaps, steps = _summarise(positions)
     if not extents.any():
         raise NoModelError(tr("All the points are identical."))
-    variety = len(index)
+    variety, placeholders = len(index), []
     if np.count_nonzero(steps) == np.count_nonzero(ranges):  # copies tie in every column
-        marks = _fingerprints(positions - medians)
-        variety = 1 + int(np.count_nonzero(np.diff(np.sort(marks))))
+        marks = _fingerprints((positions - medians) / np.where(extents > 0, extents, 1))
+        ordered = np.sort(marks)
+        starts = np.append(0, 1 + np.flatnonzero(ordered[1:] != ordered[:-1]))
+        variety, repeats = len(starts), np.diff(starts, append=len(marks))
+        if variety > estimator.sample_size + _MOST_PLACEHOLDERS:
+            placeholders = [
+                int(index[(marks == m).argmax()]) for m in ordered[starts[_heaped(repeats)]]
+            ]
         # On a coarse grid, different measurements land on one point; on a fine one they are copies.
         fine = np.prod(steps / (extents + steps + 1e-300)) * len(index) < 0.1
         if distinct and fine and estimator.sample_size <= variety < len(index):
@@ -70,14 +79,23 @@ def take_subsample(
             index = index[first]
             medians, extents, ranges, gaps, steps = _summarise(positions[first])
 
-    frame = Frame(medians, 2.0 ** math.frexp(extents.max())[1])
+    stretch = 1.0
+    if estimator.separate_units and extents.all():
+        stretch = 2.0 ** np.clip(math.frexp(extents[1])[1] - math.frexp(extents[0])[1], -1000, 1000)
+        for lengths in extents, ranges, gaps, steps:
+            lengths[0] *= stretch
+    frame = Frame(medians, 2.0 ** math.frexp(extents.max())[1], stretch)
     dithered = columns = frame.columns(rows, index)
     if steps.any():
         dithered = columns.copy()
         jitter = random.random((estimator.coordinates, len(index))) - 0.5
         dithered[: estimator.coordinates] += jitter * (steps / frame.scale)[:, None]
-    precision = 2.0**-49 * (np.abs(medians).max() / frame.scale + 16)
+    precision = 2.0**-49 * (
+        max(abs(medians[0]) * stretch, *np.abs(medians[1:]), 0) / frame.scale + 16
+    )
     box = np.array([extents + steps, ranges + steps])[:, -estimator.ambient :] / frame.scale
+    if estimator.coordinates == 2:
+        box = _principal_box(dithered[:2, :_BOX_POINTS]) + precision
     resolution = max(0.1 * gaps.min() / frame.scale, precision)
     least_threshold = max(0.5 * steps.min() / frame.scale, precision)
     return Subsample(
@@ -89,7 +107,33 @@ def take_subsample(
         resolution,
         least_threshold,
         variety,
+        placeholders,
     )
+
+
+def _heaped(repeats: Indices) -> Indices:
+    """Those few that far outnumber all others, as 0, 0, 0 does where it stands for no reading.
+
+    Counts on a coarse grid fall off gently, from one level to the next.
+    """
+    top = np.argpartition(-repeats, _MOST_PLACEHOLDERS)[: _MOST_PLACEHOLDERS + 1]
+    top = top[np.argsort(-repeats[top])]
+    cliffs = np.flatnonzero(repeats[top[:-1]] > 4 * repeats[top[1:]] + 2)
+    return top[: cliffs.max(initial=-1) + 1]
+
+
+def _principal_box(columns: Floats) -> Floats:
+    """The extents of the bulk, and the ranges, along axes that turn with the points."""
+    offsets = columns - np.median(columns, axis=1, keepdims=True)
+    lengths = np.hypot(*offsets)
+    offsets *= 1 / np.maximum(
+        lengths, np.median(lengths) + 1e-300
+    )  # so a far point has no more say
+    axes = np.linalg.eigh(offsets @ offsets.T)[1]
+    ordered, ends = np.sort(axes.T @ columns), (len(lengths) + 25) // 50
+    # The axes are a degree or two off, which would pass the very corners for tails.
+    ranges = (ordered[:, -1 - ends] - ordered[:, ends]) / 0.96
+    return np.array([_summarise(ordered.T)[1], ranges])
 
 
 def _background_widths(sides: Floats, ranges: Floats, count: int) -> Floats:
@@ -99,7 +143,7 @@ def _background_widths(sides: Floats, ranges: Floats, count: int) -> Floats:
     next side, because a level line with no outliers fills its own box and stands out only by how
     thin that is. Noise has tails; a box that is filled to a hard edge must be far thinner.
     """
-    thinnest, second = np.argsort(sides)[:2]
+    thinnest, second = np.argsort(sides)[[0, min(1, len(sides) - 1)]]
     hard_edged = count >= 50 and ranges[thinnest] < 1.15 * sides[thinnest]
     return np.array([sides[thinnest], sides[second] * (0.1 if hard_edged else 0.6)])
 

@@ -21,7 +21,7 @@ from eigenscope.workflow.lab import NAMES, get_lab
 from eigenscope.workflow.result import Metric, plain
 from eigenscope.workflow.setup import Edit, File, Input, ReadOptions, Setup, files_in
 
-VERSION = 1
+VERSION = 2
 MISSHAPEN = (ValueError, TypeError, LookupError, AttributeError, OverflowError)  # from bad JSON
 _MOST_BYTES = 256 * 2**20
 
@@ -74,6 +74,7 @@ def read_project(path: Path) -> Project:
             raise ValueError(tr("its format is not “eigenscope”"))
         if as_count(content["version"], "version") > VERSION:
             raise InputError(tr("It was saved by a newer Eigenscope; please update."))
+        _migrate(content)
         return replace(_Reader(path.resolve().parent).project(content), edition=_edition(text))
     except InputError as error:
         message = tr("Cannot open the project {path}. {reason}", path=path.name, reason=error)
@@ -91,6 +92,14 @@ def has_digest(file: File, digest: str | None) -> bool:
 
 def _edition(text: bytes) -> str:
     return hashlib.sha256(text).hexdigest()
+
+
+def _migrate(content: dict[str, Any]) -> None:
+    """In version 1, every line's residuals were perpendicular."""
+    if content["version"] == 1:
+        pinned = [pin["params"] for pin in content.get("pins", ()) if pin["lab"] == "lines"]
+        for params in content["params"].get("lines", {}), *pinned:
+            params["residuals"] = "perpendicular"
 
 
 def _input_json(input: Input, folder: Path) -> dict[str, Any]:

@@ -137,6 +137,8 @@ class Result(Displayed):
     spans: Mapping[str, tuple[float, float]] = field(default_factory=dict)  # sliders' ranges
     units: Mapping[str, str] = field(default_factory=dict)  # where they are the data's own
     options: Mapping[str, Sequence[str]] = field(default_factory=dict)  # for `option` parameters
+    # Setting a parameter in the window sets these too, so that it means what is on screen.
+    implied: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
     unused: frozenset[str] = frozenset()  # those with no effect on this input
 
     @property

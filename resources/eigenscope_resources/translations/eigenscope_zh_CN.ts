@@ -143,6 +143,10 @@
    <translation>关于 Eigenscope</translation>
   </message>
   <message>
+   <source>About {count:,} good matches lie off this plane. The scene has depth, or something moved.</source>
+   <translation>约有 {count:,} 个正确匹配不在这个平面上。场景有纵深，或有物体移动了。</translation>
+  </message>
+  <message>
    <source>Across</source>
    <translation>横轴</translation>
   </message>
@@ -189,6 +193,14 @@
   <message>
    <source>All the points have the same x, so y is no function of x.</source>
    <translation>所有点的 x 都相同，因此 y 不是 x 的函数。</translation>
+  </message>
+  <message>
+   <source>Along y</source>
+   <translation>沿 y 方向</translation>
+  </message>
+  <message>
+   <source>Along y for measurements, in any units. Perpendicular where x and y are lengths in one unit. Auto tells them apart by the points.</source>
+   <translation>测量数据沿 y 方向，单位不限。x 和 y 是同一单位的长度时取垂直方向。“自动”根据点来区分。</translation>
   </message>
   <message>
    <source>An array of shape {shape} is not a list of points.</source>
@@ -247,16 +259,16 @@
    <translation>随机</translation>
   </message>
   <message>
+   <source>Auto</source>
+   <translation>自动</translation>
+  </message>
+  <message>
    <source>Axes kept. Auto is the method's own.</source>
    <translation>保留的主轴数。“自动”采用该方法自己的设置。</translation>
   </message>
   <message>
    <source>Back</source>
    <translation>后视</translation>
-  </message>
-  <message>
-   <source>Band</source>
-   <translation>容差带</translation>
   </message>
   <message>
    <source>Basis</source>
@@ -273,6 +285,14 @@
   <message>
    <source>Best so far</source>
    <translation>目前最佳</translation>
+  </message>
+  <message>
+   <source>Better than chance. Read as geometry: residuals are perpendicular.</source>
+   <translation>优于随机。按几何图形处理：残差取垂直方向。</translation>
+  </message>
+  <message>
+   <source>Better than chance. Read as measurements: residuals are along y.</source>
+   <translation>优于随机。按测量数据处理：残差沿 y 方向。</translation>
   </message>
   <message>
    <source>Biquadratic</source>
@@ -951,6 +971,10 @@
    <translation>欧氏</translation>
   </message>
   <message>
+   <source>Every method's RMS is over the same points: RANSAC's inliers.</source>
+   <translation>各方法的均方根都按同一批点计算，即 RANSAC 的内点。</translation>
+  </message>
+  <message>
    <source>Every method's rate against people and against components, on the same splits.</source>
    <translation>在相同的划分上，各方法的识别率随人数和成分数的变化。</translation>
   </message>
@@ -1333,6 +1357,10 @@
   <message>
    <source>In signed pictures, mid-grey is zero.</source>
    <translation>在带符号的图中，中灰表示零。</translation>
+  </message>
+  <message>
+   <source>Inlier band</source>
+   <translation>内点带</translation>
   </message>
   <message>
    <source>Inliers</source>
@@ -1729,6 +1757,10 @@
   <message>
    <source>Measure</source>
    <translation>测量</translation>
+  </message>
+  <message>
+   <source>Measurements: two compounds in wine</source>
+   <translation>测量数据：葡萄酒中的两种成分</translation>
   </message>
   <message>
    <source>Measuring SSIM</source>
@@ -2137,6 +2169,10 @@
   <message>
    <source>People who train on fewer images: {count}.</source>
    <translation>训练图像较少的人数：{count}。</translation>
+  </message>
+  <message>
+   <source>Perpendicular</source>
+   <translation>垂直方向</translation>
   </message>
   <message>
    <source>Person</source>
@@ -2887,6 +2923,10 @@
    <translation>斜率</translation>
   </message>
   <message>
+   <source>Slope's error</source>
+   <translation>斜率标准误</translation>
+  </message>
+  <message>
    <source>Some text is unreadable. Choose the file's encoding.</source>
    <translation>部分文本无法辨认。请选择文件的编码。</translation>
   </message>
@@ -3299,6 +3339,10 @@
    <translation>该方法自己的</translation>
   </message>
   <message>
+   <source>The model fits as well when each column is shuffled, so it is one of chance.</source>
+   <translation>把各列分别打乱后模型拟合得一样好，所以它只是巧合。</translation>
+  </message>
+  <message>
    <source>The most models to find, each among the points that the earlier ones left.</source>
    <translation>最多寻找多少个模型；每个都在前面的模型剩下的点中寻找。</translation>
   </message>
@@ -3345,6 +3389,10 @@
   <message>
    <source>The points are {spacing:.1e} apart; change their unit.</source>
    <translation>点的间距为 {spacing:.1e}；请更换单位。</translation>
+  </message>
+  <message>
+   <source>The points fill an area evenly, as chance would, and follow no line in it.</source>
+   <translation>这些点像随机散布那样均匀地填满一片区域，并不沿着其中任何直线。</translation>
   </message>
   <message>
    <source>The points fill the shape: it has no surface.</source>
@@ -3979,6 +4027,22 @@
    <translation>外环</translation>
   </message>
   <message>
+   <source>per day</source>
+   <translation>每天</translation>
+  </message>
+  <message>
+   <source>per hour</source>
+   <translation>每小时</translation>
+  </message>
+  <message>
+   <source>per year</source>
+   <translation>每年</translation>
+  </message>
+  <message>
+   <source>residuals must give one number for each of {count} rows, not {shape}.</source>
+   <translation>residuals 必须为 {count} 行中的每一行给出一个数，而不是 {shape}。</translation>
+  </message>
+  <message>
    <source>ring</source>
    <translation>环</translation>
   </message>
@@ -4035,8 +4099,16 @@
    <translation>x、y、z 取自以下列：{names}。</translation>
   </message>
   <message>
+   <source>y at the median x</source>
+   <translation>x 取中位数时的 y</translation>
+  </message>
+  <message>
    <source>y column</source>
    <translation>y 列</translation>
+  </message>
+  <message>
+   <source>y follows x no more than chance would have it. If both are lengths in one unit, choose perpendicular residuals.</source>
+   <translation>y 随 x 的变化并不超出随机所能解释的程度。若两者是同一单位的长度，请选择垂直方向的残差。</translation>
   </message>
   <message>
    <source>yes</source>
@@ -4077,6 +4149,10 @@
   <message>
    <source>{eight:.1f}% with 8, {rate:.1f}% with {best}.</source>
    <translation>8 个成分时为 {eight:.1f}%，{best} 个时为 {rate:.1f}%。</translation>
+  </message>
+  <message>
+   <source>{equation}, x in days since {date}</source>
+   <translation>{equation}，x 为自 {date} 起的天数</translation>
   </message>
   <message>
    <source>{file} does not exist.</source>
@@ -4149,6 +4225,10 @@
   <message>
    <source>{name} is taken for {other}</source>
    <translation>{name} 被认成了 {other}</translation>
+  </message>
+  <message>
+   <source>{name} must be a function.</source>
+   <translation>{name} 必须是函数。</translation>
   </message>
   <message>
    <source>{name} must be a number above 0, not {value!r}.</source>
@@ -4257,6 +4337,10 @@
   <message>
    <source>{width} × {height}, {bits} bits</source>
    <translation>{width} × {height}，{bits} 位</translation>
+  </message>
+  <message>
+   <source>±2 standard errors</source>
+   <translation>±2 倍标准误</translation>
   </message>
   <message>
    <source>“{suffix}” is an unknown format.</source>

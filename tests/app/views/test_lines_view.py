@@ -153,10 +153,9 @@ def test_many_points_are_a_density_until_few_are_in_sight(window):
     picture.box.setRange(xRange=(50, 60), yRange=(50, 60), padding=0)
     driver.idle()
     assert not picture.density.isVisible()
-    assert (
-        sum(len(dots.getData()[0]) for dots in picture.dots)
-        == ((xy >= 50) & (xy <= 60)).all(1).sum()
-    )
+    low, high = np.transpose(picture.box.viewRange())
+    drawn = sum(len(dots.getData()[0]) for dots in picture.dots)
+    assert drawn == ((xy >= low) & (xy <= high)).all(axis=1).sum() > 100
 
 
 def test_the_laser_sweep_is_drawn_as_segments(window):
@@ -175,3 +174,28 @@ def test_a_click_on_a_draws_dot_goes_to_that_draw(window):
     at = plot.canvas.mapFromScene(plot.box.mapViewToScene(QPointF(worst + 1, counts[worst])))
     QTest.mouseClick(plot.canvas.viewport(), LEFT, pos=at)
     assert driver.view.timeline.position == worst
+
+
+def test_measurements_keep_their_residuals_under_a_threshold_and_show_their_error(window):
+    driver = window("lines", sample="wine")
+    picture, line = driver.view.picture, driver.result.fits[0].model
+    assert "along y" in driver.view.verdict.text() and not picture.box.state["aspectLocked"]
+    band, x = picture.uncertainty.area.path(), line.mean_x
+    for errors, inside in (1.8, True), (2.2, False):
+        assert band.contains(QPointF(x, line.predict(x) + errors * line.mean_error)) == inside
+    driver.type("threshold", 0.8)
+    x, y = driver.result.points.xy.T
+    assert driver.params.residuals == "vertical"
+    assert (
+        len(drawn_inliers(driver)) == (abs(y - driver.result.fits[0].model.predict(x)) <= 0.8).sum()
+    )
+    driver.choose("residuals", "perpendicular")
+    assert picture.box.state["aspectLocked"] and "perpendicular" in driver.view.verdict.text()
+
+
+def test_an_axis_of_dates_is_labelled_by_the_calendar(window, tmp_path):
+    rows = [f"{2001 + n // 12}-{1 + n % 12:02}-15,{n + n % 3}" for n in range(100)]
+    (tmp_path / "levels.csv").write_text("\n".join(["month,level", *rows]))
+    axis = window("lines", tmp_path / "levels.csv").view.picture.item.getAxis("bottom")
+    ((spacing, places),) = axis.tickValues(*axis.range, 600)
+    assert {"2004", "2008"} <= set(axis.tickStrings(places, 1, spacing))

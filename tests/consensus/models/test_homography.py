@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 from scipy.optimize import least_squares
 
 import eigenscope as es
+from accuracy.matches import errors_over_seeds, magsac, ours, real_matches
 from consensus.planted_pairs import TRUTH, pairs_among_outliers, project
 from eigenscope.consensus.models.homography import Homography
 
@@ -90,11 +91,11 @@ def test_collinear_points_are_refused(count, noise, strays, threshold):
         es.fit_homography(src, dst, threshold=threshold)
 
 
-def test_a_mirror_is_refused_unless_it_is_allowed():
+def test_a_mirror_fits_unless_it_is_ruled_out():
     src, dst, _ = pairs_among_outliers(100, 1.0, noise=0)
     with pytest.raises(es.NoModelError, match="mirrored"):
-        es.fit_homography(src, dst * (1, -1))
-    flipped = es.fit_homography(src, dst * (1, -1), allow_mirror=True).model.matrix
+        es.fit_homography(src, dst * (1, -1), allow_mirror=False)
+    flipped = es.fit_homography(src, dst * (1, -1)).model.matrix
     assert corner_error(np.diag([1, -1, 1]) @ flipped) < 1e-6
 
 
@@ -134,3 +135,43 @@ def test_the_uncertainty_is_the_scatter_of_repeated_fits():
     expected = np.sqrt(np.square(errors).mean(axis=0))
     assert np.mean(foretold, axis=0) == pytest.approx(expected, rel=0.1)
     assert expected[1] > 10 * expected[0]
+
+
+@pytest.mark.parametrize("count", [4, 7, 30])
+def test_control_points_from_a_map_to_pixels_fit(count):
+    pixels = np.vstack([CORNERS, np.random.default_rng(0).uniform(0, 1000, (count - 4, 2))])
+    ground = project(TRUTH, pixels) * (0.2, -0.2) + (512_000, 5_403_000)
+    fit = es.fit_homography(ground, pixels)
+    assert fit.inliers.all() and fit.model.apply(ground) == pytest.approx(pixels, abs=1e-4)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_two_walls_are_not_merged_and_the_second_is_mentioned(seed):
+    src, dst, good = pairs_among_outliers(500, 0.7, 0.5, seed)
+    assert not es.fit_homography(src, dst).note
+    second = good & (src[:, 0] > 600)
+    dst[second, 0] += 0.1 * (src[second, 0] - 600)
+    fit = es.fit_homography(src, dst)
+    assert fit.model.distances(src, dst)[good & ~second].mean() < 1 and fit.threshold < 3
+    assert int(fit.note.split()[1]) == pytest.approx(second.sum(), rel=0.3)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_few_patches_that_match_by_repetition_are_no_plane(seed):
+    random = np.random.default_rng(seed)
+    patches = np.repeat(random.uniform(100, 900, (4, 4)), 20, axis=0)
+    patches += np.tile(random.uniform(-25, 25, (80, 2)), 2) + random.normal(0, 1, (80, 4))
+    pairs = np.vstack([patches, random.uniform(0, 1000, (200, 4))])
+    with pytest.raises(es.NoModelError):
+        es.fit_homography(pairs[:, :2], pairs[:, 2:])
+
+
+def test_real_matches_are_right_as_often_as_magsacs_and_wrong_half_as_often(data):
+    sets = real_matches(data)
+    found, peer = (
+        np.array([errors_over_seeds(m, *each) for each in sets.values()]) for m in (ours, magsac)
+    )
+    assert (found < 5).sum() >= (peer < 5).sum() and (found > 10).sum() <= (peer > 10).sum() / 2
+    pairs, truth = sets["EVD_cafe"]
+    false = pairs[np.abs(pairs[:, None] - truth[:, :4]).max(axis=2).min(axis=1) > 1]
+    assert np.isnan(errors_over_seeds(ours, false, truth)).all()

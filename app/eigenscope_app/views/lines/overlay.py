@@ -27,7 +27,9 @@ class FitOverlay:
         self._box = plot.box
         self._box.sigRangeChanged.connect(self._redraw)
 
-    def show(self, model: Model | None, threshold: float = 0.0) -> None:
+    def show(self, model: Model | None, threshold: float = 0.0, residuals: str = "") -> None:
+        if residuals == "vertical" and isinstance(model, Line):
+            threshold *= float(model.normal[1])
         if (model, threshold) != (self.model, self.threshold):
             self.model, self.threshold = model, threshold
             self._redraw()
@@ -51,6 +53,33 @@ class FitOverlay:
             outline = np.vstack([path(self.threshold), path(-self.threshold)[::-1]])
             shape: QPainterPath = pg.arrayToQPath(*outline.T)
             self._band.setPath(shape)
+
+
+class ErrorBand:
+    """Where the true line probably lies: two standard errors to either side of the fitted one."""
+
+    def __init__(self, plot: Plot) -> None:
+        self.line: Line | None = None
+        self.area = plot.add(QGraphicsPathItem(), -0.5, framed=False)
+        self.area.setPen(pg.mkPen(None))
+        self._box = plot.box
+        self._box.sigRangeChanged.connect(self._redraw)
+
+    def show(self, model: Model | None, color: str = "black") -> bool:
+        """Whether the model has such a band."""
+        self.line = model if isinstance(model, Line) and math.isfinite(model.slope_error) else None
+        self.area.setBrush(brush(color, 0.35))
+        self._redraw()
+        return self.line is not None
+
+    def _redraw(self) -> None:
+        self.area.setVisible(self.line is not None)
+        if self.line is not None:
+            across, (low, high) = self._box.viewRange()
+            x = np.linspace(across[0], across[1], 200)
+            y, error = self.line.predict(x), 2 * self.line.error_at(x)
+            outline = np.append(y + error, (y - error)[::-1]).clip(2 * low - high, 2 * high - low)
+            self.area.setPath(pg.arrayToQPath(np.append(x, x[::-1]), outline))
 
 
 def _line_path(line: Line, offset: float, middle: Floats, size: Floats) -> Floats:

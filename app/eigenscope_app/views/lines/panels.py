@@ -101,6 +101,9 @@ class DrawSpace(DrawPlot):
             self.final.setData(*model.center[:, None])
             self.box.setRange(xRange=bounds[:, 0], yRange=bounds[:, 1], padding=0.1)
             return
+        if result.residuals == "vertical":
+            self._draw_slopes(result, model)
+            return
         angle = math.degrees(math.atan2(model.direction[1], model.direction[0]))
 
         def place(draws: Indices) -> Floats:
@@ -115,6 +118,27 @@ class DrawSpace(DrawPlot):
         self.final.setData([angle], [-model.distances(frame.origin)])
         reach = math.hypot(*np.ptp(bounds, axis=0)) / 2
         self.box.setRange(xRange=(angle - 90, angle + 90), yRange=(-reach, reach), padding=0.02)
+
+    def _draw_slopes(self, result: LinesResult, line: Line) -> None:
+        """An angle means nothing between two units."""
+        trace = result.trace
+        assert trace is not None
+        (x, y), scale, (across, up) = (
+            trace.frame.origin,
+            trace.frame.scale,
+            np.ptp(result.points.bounds, axis=0),
+        )
+
+        def place(draws: Indices) -> Floats:
+            a, b, c = trace.vectors[draws].T
+            with np.errstate(all="ignore"):
+                return np.array([-a / b * trace.frame.stretch, y - c * scale / b])
+
+        self.set_labels(tr("Slope"), tr("y at the median x"))
+        self.scatter(trace, place)
+        self.final.setData([line.slope], [line.predict(x)])
+        slopes = line.slope - 3 * up / across, line.slope + 3 * up / across
+        self.box.setRange(xRange=slopes, yRange=(y - up, y + up), padding=0.02)
 
 
 def _is_wide(widget: QWidget) -> bool:

@@ -10,7 +10,7 @@ from eigenscope.labs.lines import CONSENSUS
 from eigenscope.labs.lines.result import LinesResult
 from eigenscope.text import tr
 from eigenscope_app.theme import theme
-from eigenscope_app.views.lines.overlay import FitOverlay
+from eigenscope_app.views.lines.overlay import ErrorBand, FitOverlay
 from eigenscope_app.widgets.host import Host
 from eigenscope_app.widgets.legend import Swatch
 from eigenscope_app.widgets.plots.plot import pen
@@ -37,6 +37,7 @@ class LinesPicture(PointPlot):
             m: FitOverlay(self, method_color(m), 2) for m in ("ols", "tls", "huber", "theil-sen")
         }
         self.consensus = FitOverlay(self, colors.model, 2.5, z=2)
+        self.uncertainty = ErrorBand(self)
         self.candidate = FitOverlay(self, colors.highlight, 2, z=3)
         self.sample = self.add_points(colors.highlight, 16, alpha=0, z=4)
         self.sample.setPen(pen(colors.highlight, 2.5))
@@ -60,6 +61,10 @@ class LinesPicture(PointPlot):
         ]
         if result.truth is not None:
             lines.append(Swatch(tr("True model"), colors.muted, "dash"))
+        if not several and result.fits and result.truth is None:
+            color = method_color(result.method)
+            if self.uncertainty.show(result.fits[0].model, color):
+                lines.insert(1, Swatch(tr("±2 standard errors"), color, "strong area"))
 
         if several:
             self.consensus.show(None)
@@ -70,8 +75,10 @@ class LinesPicture(PointPlot):
             self.set_points(result.points, [colors.neutral, *shades], result.labels)
             self.set_legend([*keys, Swatch(tr("Outliers"), colors.neutral), *lines])
         elif result.fits and result.method in CONSENSUS:
-            self.consensus.show(result.fits[0].model, result.fits[0].threshold)
-            self._split(result, result.labels, [Swatch(tr("Band"), colors.model, "area"), *lines])
+            self.consensus.show(result.fits[0].model, result.fits[0].threshold, result.residuals)
+            self._split(
+                result, result.labels, [Swatch(tr("Inlier band"), colors.model, "area"), *lines]
+            )
         else:
             self.consensus.show(models.get("ransac"))
             self.set_points(result.points, [colors.inlier])
@@ -82,14 +89,14 @@ class LinesPicture(PointPlot):
         assert fit.trace is not None
         candidate, leader = fit.trace.candidate(draw), fit.trace.leaders[draw]
         self._reset(result, dict.fromkeys(self.rivals), False)
-        self.candidate.show(candidate, fit.threshold)
+        self.candidate.show(candidate, fit.threshold, result.residuals)
         self.consensus.show(fit.trace.candidate(leader) if leader >= 0 else None)
         self.sample.setData(*xy[fit.trace.samples[draw]].T)
 
         def labels() -> Array:
             if candidate is None:
                 return np.zeros(len(xy), np.uint8)
-            return np.abs(candidate.distances(xy)) <= fit.threshold
+            return np.abs(result.misses(candidate, xy)) <= fit.threshold
 
         keys = [
             Swatch(tr("Sample"), colors.highlight, "ring"),
@@ -107,8 +114,10 @@ class LinesPicture(PointPlot):
 
     def _reset(self, result: LinesResult, rivals: dict[str, Any], several: bool) -> None:
         """Draw what both kinds of picture share, and clear what only one of them has."""
-        self.set_labels(*result.axis_names)
-        self.set_equal(result.equal_axes)
+        self.set_labels(*result.axes.names)
+        self.set_times(*result.axes.times)
+        self.set_equal(result.residuals == "perpendicular")
+        self.uncertainty.show(None)
         self.truth.setData(*(np.empty((0, 2)) if result.truth is None else result.truth).T)
         for method, model in rivals.items():
             self.rivals[method].show(model)

@@ -34,6 +34,18 @@ def brush(color: str, alpha: float = 1.0) -> QBrush:
 
 
 class _Axis(pg.AxisItem):
+    time = ""  # "date" or "duration", for values in days
+
+    def tickValues(self, low: float, high: float, size: float) -> list[Any]:
+        if self.time:
+            from eigenscope_app.widgets.plots.time_ticks import time_ticks  # loads Matplotlib
+
+            self._named = time_ticks(low, high, size, self.time)
+            if self._named:
+                return [(1.0, list(self._named))]
+        ticks: list[Any] = super().tickValues(low, high, size)
+        return ticks
+
     def logTickValues(self, low: float, high: float, size: float, _: object) -> list[Any]:
         """One level of ticks: decades, with 2 and 5 between them where there is room."""
         decade = size / ((high - low) or 1)
@@ -44,6 +56,8 @@ class _Axis(pg.AxisItem):
 
     def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
         """Survey coordinates keep their digits, instead of reading 5.4e+06 at every tick."""
+        if self.time and self._named:
+            return [self._named[value] for value in values]
         if self.logMode:
             return [f"{10**value:,.6g}" for value in values]
         largest = max([abs(value) for value in values] + [spacing])
@@ -104,6 +118,13 @@ class Plot(QWidget):
             self._labels = (x, y)
             for side, label in ("bottom", x), ("left", y):
                 self.item.getAxis(side).setLabel(html.escape(label) or None, color=theme().muted)
+
+    def set_times(self, x: str, y: str) -> None:
+        """Whether each axis holds a "date" or a "duration" in days, or "" for plain numbers."""
+        for side, time in ("bottom", x), ("left", y):
+            if (axis := self.item.getAxis(side)).time != time:
+                axis.time, axis.picture = time, None
+                axis.update()
 
     def set_legend(self, swatches: Sequence[Swatch]) -> None:
         self.legend.set_swatches(swatches)

@@ -6,14 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from eigenscope.arrays import Floats, Floats32, Indices, as_choice, as_rows
+from eigenscope.arrays import Floats, Floats32, Indices
 from eigenscope.consensus.estimator import Estimator, Frame
-from eigenscope.consensus.fit import CONFIDENCE, ITERATIONS, Fit, RansacOptions
-from eigenscope.consensus.ransac import find_model
-from eigenscope.consensus.regression.baselines import regress
 from eigenscope.consensus.regression.least_squares import moments, total_least_squares
 from eigenscope.consensus.regression.refinement import fit_round
-from eigenscope.consensus.textbook import textbook_ransac
 from eigenscope.errors import NoModelError
 from eigenscope.runtime.kernels import kernel, simd_kernel
 from eigenscope.text import tr
@@ -27,38 +23,6 @@ class Circle:
     def distances(self, xy: ArrayLike) -> Floats:
         """Signed distances (n,), positive outside."""
         return np.hypot(*(np.asarray(xy) - self.center).T) - self.radius
-
-
-def fit_circle(
-    xy: ArrayLike,
-    method: str = "ransac",
-    *,
-    threshold: float | None = None,
-    iterations: int = ITERATIONS,
-    confidence: float = CONFIDENCE,
-    seed: int = 0,
-    min_inliers: int = 0,
-    refit: bool = True,
-    trace: bool = False,
-) -> Fit[Circle]:
-    """Fit a circle to `xy` (n, 2), with the options of `fit_line`.
-
-    `method` is "ransac", "textbook", or one that uses every point: "algebraic" or "geometric".
-
-    >>> fit = fit_circle([(5, 0), (3, 4), (0, 5), (-4, 3), (-5, 0), (0, -5), (1, 1)])
-    >>> round(fit.model.radius, 6)
-    5.0
-    """
-    method = as_choice(method, "method", ("ransac", "textbook", *CIRCLE_REGRESSIONS))
-    rows = as_rows(xy, "xy", 2)
-    options = RansacOptions(
-        threshold, iterations, confidence, seed, min_inliers, refit, trace=trace
-    )
-    if method in CIRCLE_REGRESSIONS:
-        return regress(CIRCLE, rows, CIRCLE_REGRESSIONS[method], options.seed)
-    return (textbook_ransac if method == "textbook" else find_model)(
-        CIRCLE, rows, options
-    ).accepted()
 
 
 def _algebraic(columns: Floats, seed: int) -> Floats:
@@ -103,6 +67,9 @@ class CircleEstimator(Estimator[Circle]):
 
     def refit(self, model: Floats, inliers: Floats) -> Floats:
         return fit_round(model, inliers)
+
+    def signed(self, model: Floats, columns: Floats) -> Floats:
+        return np.hypot(*(columns - model[:2, None])) - model[2]
 
     def describe(self, model: Floats, frame: Frame) -> Circle:
         return Circle(model[:2] * frame.scale + frame.origin, float(model[2] * frame.scale))

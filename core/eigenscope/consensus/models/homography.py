@@ -1,23 +1,18 @@
 """Homographies: the maps between two views of a plane, from pairs of corresponding points."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from eigenscope.arrays import Floats, Floats32, Indices, as_rows
+from eigenscope.arrays import Floats, Floats32, Indices
 from eigenscope.consensus.estimator import Estimator, Frame
-from eigenscope.consensus.fit import CONFIDENCE, ITERATIONS, Fit, RansacOptions
-from eigenscope.consensus.ransac import find_model
 from eigenscope.consensus.regression.refinement import NormalEquations, minimise
-from eigenscope.consensus.subsample import usable_rows
-from eigenscope.errors import InputError, NoModelError
+from eigenscope.consensus.verdict.matches import count_places, evenly, too_few_places
 from eigenscope.runtime.kernels import kernel, simd_kernel
-from eigenscope.text import tr
 
 _BLOCK = 320  # pairs whose terms fit in the fastest cache
-_JUDGED = 128  # points that stand for all of them when their spread is judged
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,67 +57,6 @@ class Homography:
         return np.sqrt(variance * np.square(gains).sum(axis=(1, 2)))
 
 
-def fit_homography(
-    src: ArrayLike,
-    dst: ArrayLike,
-    *,
-    threshold: float | None = None,
-    iterations: int = ITERATIONS,
-    confidence: float = CONFIDENCE,
-    seed: int = 0,
-    allow_mirror: bool = False,
-    trace: bool = False,
-) -> Fit[Homography]:
-    """Fit the homography that takes `src` (n, 2) to `dst` (n, 2), with the options of `fit_line`.
-
-    Residuals and `threshold` are distances in `dst`. No camera sees a plane mirrored, so such
-    samples are rejected; pass `allow_mirror` if y runs down on one side and up on the other.
-
-    >>> square = [(0, 0), (1, 0), (1, 1), (0, 1)]
-    >>> fit = fit_homography(square, [(0, 0), (4, 0), (3, 2), (1, 2)])
-    >>> fit.model.apply([(0.5, 0.5)]).round(6)
-    array([[2.      , 1.333333]])
-    """
-    first, second = as_rows(src, "src", 2), as_rows(dst, "dst", 2)
-    if len(first) != len(second):
-        message = tr("src has {src} points and dst has {dst}.")
-        raise InputError(message.format(src=len(first), dst=len(second)))
-    options = RansacOptions(threshold, iterations, confidence, seed, trace=trace)
-    return find_homography(first, second, options, allow_mirror=allow_mirror).accepted()
-
-
-def find_homography(
-    src: Floats,
-    dst: Floats,
-    options: RansacOptions,
-    among: Indices | None = None,
-    allow_mirror: bool = False,
-) -> Fit[Homography]:
-    """The best candidate, even if it is refused; see `find_model`."""
-    rows = np.hstack([src, dst])
-    usable = usable_rows(rows, 4) if among is None else among
-    # The loop scales all coordinates alike, so the two sides are first brought to one size.
-    some = np.sort(rows[_evenly(usable)], axis=0)
-    spread = some[-1 - len(some) // 10] - some[len(some) // 10]
-    stretch = 2.0 ** (math.frexp(spread[2:].max())[1] - math.frexp(spread[:2].max())[1])
-    rows[:, :2] *= stretch
-    try:
-        fit = find_model(HomographyEstimator(stretch, allow_mirror), rows, options, among)
-    except NoModelError as error:
-        raise NoModelError(
-            tr("No four points define a homography: they are collinear, repeated or mirrored.")
-        ) from error
-    x, y, u, v = rows[_evenly(np.flatnonzero(fit.inliers))].T.copy()
-    if _on_a_line(x, y, 0.0) or _on_a_line(u, v, fit.rms):
-        reason = tr("The points that agree lie on a line, so they define no homography.")
-    elif not allow_mirror and fit.model.mirrors((x.mean() / stretch, y.mean() / stretch)):
-        # No sample is mirrored, but refitting a nearly collinear one can turn it over.
-        reason = tr("The points that agree are mirrored, which no change of view can do.")
-    else:
-        return fit
-    return replace(fit, reason=fit.reason if fit.refused else reason, refused=True)
-
-
 def refine_softly(model: Homography, src: Floats, dst: Floats, width: float) -> Homography:
     """`model` refitted with no hard cut: a pair's weight is 1 / (1 + r² / `width`²)²."""
     rows = np.hstack([src, dst])
@@ -143,16 +77,6 @@ def _descend(model: Floats, pairs: Floats, width: float) -> Floats:
         return cost, normal, gradient
 
     return np.append(minimise(model[:8], linearise, 1e-4), model[8])
-
-
-def count_places(points: Floats, cell: float) -> int:
-    """How many squares of side `cell` hold any of `points` (n, 2)."""
-    cells = np.floor(points / cell)
-    return len(set((cells[:, 0] + 1j * cells[:, 1]).tolist()))
-
-
-def _evenly(index: Indices) -> Indices:
-    return index[:: 1 + len(index) // _JUDGED]
 
 
 @dataclass(frozen=True)
@@ -179,6 +103,11 @@ class HomographyEstimator(Estimator[Homography]):
     def refit(self, model: Floats, inliers: Floats) -> Floats:
         return _descend(model, inliers, math.inf)
 
+    def degeneracy(self, model: Floats, inliers: Floats, threshold: float) -> str:
+        some = evenly(inliers.T)
+        places = min(count_places(some[:, :2], threshold), count_places(some[:, 2:], threshold))
+        return too_few_places(places) if places < 2 * self.sample_size else ""
+
     def describe(self, model: Floats, frame: Frame) -> Homography:
         into, back = self.conversions(frame)
         return Homography.scaled(back @ model.reshape(3, 3) @ into)
@@ -188,15 +117,6 @@ class HomographyEstimator(Estimator[Homography]):
         x, y, u, v = frame.origin
         into = np.array([[self.stretch, 0, -x], [0, self.stretch, -y], [0, 0, frame.scale]])
         return into, np.array([[frame.scale, 0, u], [0, frame.scale, v], [0, 0, 1]])
-
-    def degeneracy(self, model: Floats, inliers: Floats, threshold: float) -> str:
-        some = inliers[:, _evenly(np.arange(inliers.shape[1]))].T
-        places = min(count_places(some[:, :2], threshold), count_places(some[:, 2:], threshold))
-        return too_few_places(places) if places < 2 * self.sample_size else ""
-
-
-def too_few_places(places: int) -> str:
-    return tr("Too few distinct places agree ({count}) to rule out chance.", count=places)
 
 
 @kernel
@@ -307,29 +227,3 @@ def _newton_terms(
         terms[3, i], terms[4, i], terms[5, i], terms[6, i] = u * px, u * py, v * px, v * py
         terms[7, i], terms[8, i] = du * trust, dv * trust
     return cost
-
-
-@kernel
-def _on_a_line(x: Floats, y: Floats, noise: float) -> bool:
-    """Whether all but a few points are, within `noise`, on a line. Reorders them.
-
-    A line fixes five of the eight parameters, and the rest can be bent to suit some outliers.
-    """
-    for count in range(len(x), len(x) - 1 - min(4, (len(x) - 1) // 4), -1):
-        mx = my = xx = xy = yy = 0.0
-        for i in range(count):
-            mx, my = mx + x[i] / count, my + y[i] / count
-        for i in range(count):
-            dx, dy = x[i] - mx, y[i] - my
-            xx, xy, yy = xx + dx * dx, xy + dx * dy, yy + dy * dy
-        along = (xx + yy) / 2 + math.hypot((xx - yy) / 2, xy)
-        if xx + yy - along <= max(count * (1.5 * noise) ** 2, 4e-6 * along):
-            return True
-        stray, most = 0, 0.0  # the point of greatest leverage goes next
-        for i in range(count):
-            dx, dy = x[i] - mx, y[i] - my
-            leverage = yy * dx * dx - 2 * xy * dx * dy + xx * dy * dy
-            if leverage > most:
-                stray, most = i, leverage
-        x[stray], y[stray] = x[count - 1], y[count - 1]
-    return False

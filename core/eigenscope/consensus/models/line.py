@@ -2,23 +2,19 @@
 
 import math
 from dataclasses import dataclass
-from itertools import islice
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from eigenscope.arrays import Floats, Floats32, Indices, as_choice, as_count, as_rows
+from eigenscope.arrays import Array, Floats, Floats32, Indices, as_days, as_real
 from eigenscope.consensus.estimator import Estimator, Frame
-from eigenscope.consensus.fit import CONFIDENCE, ITERATIONS, Fit, RansacOptions
-from eigenscope.consensus.ransac import find_model
-from eigenscope.consensus.regression.baselines import REGRESSIONS, line_vector, regress
+from eigenscope.consensus.regression.baselines import line_vector
 from eigenscope.consensus.regression.least_squares import (
     least_squares,
     moments,
     total_least_squares,
 )
-from eigenscope.consensus.sequential import find_models
-from eigenscope.consensus.textbook import textbook_ransac
+from eigenscope.display import Displayed
 from eigenscope.runtime.kernels import kernel, simd_kernel
 
 # From here up, noise in x moves the ends of a steep least-squares line by less than the noise.
@@ -26,11 +22,14 @@ _LEAST_R_SQUARED = 0.8
 
 
 @dataclass(frozen=True, eq=False)
-class Line:
+class Line(Displayed, first="slope intercept slope_error"):
     """normal · p + offset = 0, with a unit normal that points up, or right if it is level."""
 
     normal: Floats
     offset: float
+    slope_error: float = math.nan  # the standard error; NaN with no points to spare
+    mean_x: float = math.nan  # of the inliers, where y is known best
+    mean_error: float = math.nan  # the standard error of y there
 
     @property
     def slope(self) -> float:
@@ -50,6 +49,19 @@ class Line:
         """Signed perpendicular distances (n,), positive above the line."""
         return np.asarray(xy) @ self.normal + self.offset
 
+    def predict(self, x: ArrayLike) -> Floats:
+        """y at each `x`, which may be dates; NaN for a vertical line."""
+        return self.slope * _as_x(x) + self.intercept
+
+    def error_at(self, x: ArrayLike) -> Floats:
+        """The standard error of `predict`: of the line there, not of a new point."""
+        return np.hypot(self.mean_error, self.slope_error * (_as_x(x) - self.mean_x))
+
+    def residuals(self, xy: ArrayLike, kind: str = "vertical") -> Floats:
+        """Signed residuals (n,) along y, or "perpendicular" ones."""
+        with np.errstate(divide="ignore", invalid="ignore"):
+            return self.distances(xy) / (self.normal[1] if kind == "vertical" else 1)
+
     def segments(self, xy: ArrayLike) -> Floats:
         """End points (m, 2, 2) of the stretches of this line that its inliers `xy` cover."""
         along = np.unique(np.asarray(xy) @ self.direction)
@@ -63,60 +75,13 @@ class Line:
         return ends.reshape(-1, 2, 1) * self.direction - self.offset * self.normal
 
 
-def fit_line(
-    xy: ArrayLike,
-    method: str = "ransac",
-    *,
-    threshold: float | None = None,
-    iterations: int = ITERATIONS,
-    confidence: float = CONFIDENCE,
-    seed: int = 0,
-    min_inliers: int = 0,
-    refit: bool = True,
-    trace: bool = False,
-) -> Fit[Line]:
-    """Fit a line to `xy` (n, 2). Rows with NaN are left out.
-
-    `method` is "ransac", "textbook", or one that uses every point: "ols", "tls", "huber" or
-    "theil-sen". `threshold` is a perpendicular distance in the units of `xy`, and None estimates
-    it. The other options are those of `RansacOptions`. Raises `NoModelError` if there is no line.
-
-    >>> fit = fit_line([(0, 1), (1, 3), (2, 5), (3, 7), (4, 9), (2, 30)])
-    >>> round(fit.model.slope, 6), fit.inliers.tolist()
-    (2.0, [True, True, True, True, True, False])
-    """
-    method = as_choice(method, "method", ("ransac", "textbook", *REGRESSIONS))
-    rows = as_rows(xy, "xy", 2)
-    options = RansacOptions(
-        threshold, iterations, confidence, seed, min_inliers, refit, trace=trace
+def _as_x(x: ArrayLike) -> Array:
+    values = np.asarray(x)
+    return (
+        as_days(values.ravel()).reshape(values.shape)
+        if values.dtype.kind in "mMO"
+        else as_real(x, "x")
     )
-    if method in REGRESSIONS:
-        return regress(LINE, rows, REGRESSIONS[method], options.seed)
-    return (textbook_ransac if method == "textbook" else find_model)(LINE, rows, options).accepted()
-
-
-def fit_lines(
-    xy: ArrayLike,
-    count: int | None = None,
-    *,
-    threshold: float | None = None,
-    iterations: int = ITERATIONS,
-    confidence: float = CONFIDENCE,
-    seed: int = 0,
-    min_inliers: int = 0,
-) -> list[Fit[Line]]:
-    """Up to `count` lines in `xy` (n, 2), found in turn while they are better than chance.
-
-    No point is an inlier of two. `fit.model.segments(xy[fit.inliers])` gives a line's stretches.
-
-    >>> corner = [(i, 0) for i in range(40)] + [(0, i) for i in range(1, 30)]
-    >>> [fit.model.slope for fit in fit_lines(corner)]
-    [0.0, inf]
-    """
-    options = RansacOptions(threshold, iterations, confidence, seed, min_inliers=min_inliers)
-    fits = find_models(LINE, as_rows(xy, "xy", 2), options, Line.distances)
-    most = None if count is None else as_count(count, "count")
-    return [fit.accepted() for fit in islice(fits, most)]
 
 
 class LineEstimator(Estimator[Line]):
@@ -149,13 +114,50 @@ class LineEstimator(Estimator[Line]):
             return self.refit(model, inliers)
         return line_vector(*least_squares(inliers))
 
+    def normalised(self, model: Floats) -> Floats:
+        return model / math.hypot(*model[:2])
+
+    def signed(self, model: Floats, columns: Floats) -> Floats:
+        return model[:2] @ columns + model[2]
+
     def describe(self, model: Floats, frame: Frame) -> Line:
+        model = LINE.normalised(model * (frame.stretch, 1, 1)) if frame.stretch != 1 else model
         if (model[1], model[0]) < (0, 0):
             model = -model
         return Line(model[:2] + 0.0, float(model[2] * frame.scale - model[:2] @ frame.origin))
 
 
-LINE = LineEstimator()
+class VerticalEstimator(LineEstimator):
+    """Vectors (a, 1, c), so that the same sum ax + by + c is a residual along y."""
+
+    separate_units = True
+
+    def solve(self, columns: Floats, samples: Indices) -> Floats:
+        models = super().solve(columns, samples)
+        return models / np.where(models[:, 1:2], models[:, 1:2], np.nan)
+
+    def refit(self, model: Floats, inliers: Floats) -> Floats:
+        if not np.ptp(inliers[0]):
+            return model
+        slope, intercept = least_squares(inliers)
+        return np.array([-slope, 1, -intercept])
+
+    textbook_refit = refit
+
+    def normalised(self, model: Floats) -> Floats:
+        with np.errstate(all="ignore"):
+            return model / model[1]
+
+    def chance_widths(self, models: Floats, box: Floats, columns: Floats) -> Floats:
+        """Along y, points spread as far as the column does."""
+        low, high = np.quantile(columns[1, :1000], [0.1, 0.9])
+        return np.full((len(models), 2), 1.25 * (high - low) / (2 * self.crowding) + 1e-300)
+
+    def describe(self, model: Floats, frame: Frame) -> Line:
+        return LINE.describe(LINE.normalised(model), frame)
+
+
+LINE, VERTICAL = LineEstimator(), VerticalEstimator()
 
 
 @kernel

@@ -31,7 +31,7 @@ def regress(estimator: Estimator[M], rows: Floats, regression: Regression, seed:
         model = regression(frame.columns(rows, index), seed)
     if not np.isfinite(model).all():
         raise NoModelError(tr("A point is too far off for its squared error to be computed."))
-    inliers, _, rms = classify(estimator, model, rows, index, frame, math.inf)
+    inliers, _, rms = classify(estimator, estimator.normalised(model), rows, index, frame, math.inf)
     described = estimator.describe(model, frame)
     return Fit(described, inliers, math.inf, 0, rms * frame.scale, len(rows) - len(index))
 

@@ -17,6 +17,7 @@ METHODS = {
     "theil-sen": tr("Theil-Sen"),
 }
 CONSENSUS = ("ransac", "textbook")
+RESIDUALS = {"vertical": tr("Along y"), "perpendicular": tr("Perpendicular")}
 _DRAWING = {"method": CONSENSUS}
 
 
@@ -30,6 +31,16 @@ class LinesParams(Params):
             "and refits as it goes. The others use every point."
         ),
         METHODS,
+    )
+    residuals: str = choice(
+        "auto",
+        tr("Residuals"),
+        tr(
+            "Along y for measurements, in any units. Perpendicular where x and y are lengths in "
+            "one unit. Auto tells them apart by the points."
+        ),
+        {"auto": tr("Auto"), **RESIDUALS},
+        when={"model": ("line",)},
     )
     threshold: float | None = number(
         None,
@@ -121,7 +132,7 @@ class LinesParams(Params):
 
 
 def _generated(name: str, title: str, **params: Any) -> Sample:
-    return Sample(name, title, params=params)
+    return Sample(name, title, params={"residuals": "perpendicular"} | params)
 
 
 _CLASSIC = {
@@ -155,6 +166,12 @@ LAB = Lab(
             tr("Laser sweep of a street"),
             ("tables/lidar2d.csv",),
             {"count": 6, "threshold": 0.04},
+        ),
+        Sample(
+            "wine",
+            tr("Measurements: two compounds in wine"),
+            ("tables/wine.csv",),
+            {"x": "total_phenols", "y": "flavanoids"},
         ),
         _generated("million", tr("A million points"), points=300_000, outliers=700_000),
         _generated("noise", tr("Noise alone"), points=0, outliers=300),

@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from eigenscope.consensus.models.circle import Circle
 from eigenscope.consensus.models.line import Line
 from eigenscope.files.reading import unique_names
 from eigenscope.files.tables.table import write_table
+from eigenscope.labs.lines.axes import Axes
 from eigenscope.text import tr
 from eigenscope.workflow.inputs.point_edits import Points
 from eigenscope.workflow.result import Export, Result
@@ -27,7 +29,7 @@ class MethodFit:
     label: str
     model: Model | None
     equation: str
-    error: float | None  # against the true model if there is one; otherwise RMS on its inliers
+    error: float | None  # against the true model if there is one; else RMS on RANSAC's inliers
     spread: float | None  # the standard deviation of the differences from the true model
     seconds: float
 
@@ -35,8 +37,8 @@ class MethodFit:
 @dataclass(frozen=True, kw_only=True, eq=False)
 class LinesResult(Result):
     points: Points
-    axis_names: tuple[str, str]
-    equal_axes: bool
+    axes: Axes
+    residuals: str  # "vertical" or "perpendicular"
     truth: Floats | None  # a path, for generated points
     method: str
     method_fits: tuple[MethodFit, ...] = ()  # least squares first, RANSAC last
@@ -48,6 +50,23 @@ class LinesResult(Result):
     def trace(self) -> Trace[Model] | None:
         """The draws that led to the first fit."""
         return self.fits[0].trace if self.fits else None
+
+    def misses(self, model: Model, xy: Floats) -> Floats:
+        """Signed residuals, of the kind that this result uses."""
+        return (
+            model.residuals(xy, self.residuals) if isinstance(model, Line) else model.distances(xy)
+        )
+
+    def equation(self, model: Model) -> str:
+        """Over dates, x counts from the first day, since no one knows a value for 1970."""
+        bounds = self.points.bounds
+        if self.axes.times[0] != "date" or not isinstance(model, Line) or math.isinf(model.slope):
+            return _equation(model, digits_needed(bounds))
+        start = np.array([math.floor(bounds[0, 0]), 0])
+        shifted = Line(model.normal, float(model.distances(start)))
+        day = np.datetime64(int(start[0]), "D")
+        formula = _equation(shifted, digits_needed(bounds - start))
+        return tr("{equation}, x in days since {date}", equation=formula, date=day)
 
     def labels(self) -> Array:
         """Per point, the number of the model that it supports, from 1, or 0 for none."""
@@ -62,12 +81,27 @@ class LinesResult(Result):
 
     def _write_points(self, path: Path) -> None:
         xy, labels = self.points.xy, self.labels()
-        residuals = self.fits[0].model.distances(xy)
+        residuals = self.misses(self.fits[0].model, xy)
         for number, fit in enumerate(self.fits[1:], 2):
-            residuals[labels == number] = fit.model.distances(xy[labels == number])
-        names = unique_names([*self.axis_names, "inlier", "model", "residual"])
-        columns = [*xy.T, np.minimum(labels, 1), labels, residuals]
+            residuals[labels == number] = self.misses(fit.model, xy[labels == number])
+        names = unique_names([*self.axes.names, "inlier", "model", "residual"])
+        columns = [*map(_written, xy.T, self.axes.times), np.minimum(labels, 1), labels, residuals]
         write_table(path, dict(zip(names, columns, strict=True)))
+
+
+def _written(values: Floats, time: str) -> Array:
+    """Dates go out as dates again."""
+    if time != "date":
+        return values
+    moments = np.datetime64(0, "ms") + np.rint(values * 864e5).astype("m8[ms]")
+    unit: Any = (
+        "D"
+        if not np.any(values % 1 > 0)
+        else "ms"
+        if np.any(moments > moments.astype("M8[s]"))
+        else "s"
+    )
+    return np.where(np.isnan(values), "", np.datetime_as_string(moments, unit))
 
 
 def digits_needed(bounds: Floats) -> int:
@@ -77,7 +111,7 @@ def digits_needed(bounds: Floats) -> int:
     return 4 + int(math.log10(max(remoteness, 1))) if remoteness < 1e11 else 15
 
 
-def equation(model: Model, digits: int) -> str:
+def _equation(model: Model, digits: int) -> str:
     def plus(value: float) -> str:
         return f"{'−' if value < 0 else '+'} {abs(value):.{digits}g}"
 

@@ -3,11 +3,10 @@
 import numpy as np
 
 from eigenscope.consensus.fit import RansacOptions
-from eigenscope.consensus.ransac import find_model
 from eigenscope.consensus.sampling import draws_needed
 from eigenscope.consensus.textbook import textbook_ransac
 from eigenscope.labs.lines import LinesParams
-from eigenscope.labs.lines.stages import ESTIMATORS, gather
+from eigenscope.labs.lines.stages import find_fits, gather, residuals_for
 from eigenscope.runtime import tasks
 from eigenscope.text import tr
 from eigenscope.workflow.result import Chart, Note, Report, Series
@@ -19,11 +18,14 @@ _GOOD_ENOUGH = 0.9  # of the inliers that a thorough search finds
 
 
 def success(setup: Setup[LinesParams]) -> Report:
-    p, estimator = setup.params, ESTIMATORS[setup.params.model]
-    xy = gather(setup)[0].xy
+    p, (points, axes, _) = setup.params, gather(setup)
+    xy = points.xy
     if len(xy) > _MOST_POINTS:
         xy = xy[np.random.default_rng(p.seed).choice(len(xy), _MOST_POINTS, replace=False)]
-    thorough = find_model(estimator, xy, RansacOptions(p.threshold, seed=p.seed)).accepted()
+    options = RansacOptions(p.threshold, seed=p.seed, trace=True)
+    thorough = find_fits(xy, p.model, "ransac", residuals_for(p, axes), options)[0].accepted()
+    assert thorough.trace is not None
+    estimator = thorough.trace.estimator
     inliers = np.count_nonzero(thorough.inliers)
     share = inliers / (len(xy) - thorough.skipped)
     draws = int(np.clip(2 * draws_needed(share, estimator.sample_size, 0.99), 10, _MOST_DRAWS))

@@ -5,12 +5,15 @@ import math
 import numpy as np
 
 from eigenscope.consensus.models.circle import Circle
+from eigenscope.consensus.models.line import Line
 from eigenscope.consensus.sampling import draws_needed
-from eigenscope.labs.lines import CONSENSUS, LinesParams
+from eigenscope.labs.lines import CONSENSUS, RESIDUALS, LinesParams
 from eigenscope.labs.lines.result import LinesResult, Model, digits_needed
 from eigenscope.text import tr
 from eigenscope.workflow.result import Column, Listing, Metric, Note
 from eigenscope.workflow.setup import Setup
+
+_LEADING = ("slope", "radius")
 
 
 def metrics(result: LinesResult) -> tuple[Metric, ...]:
@@ -22,10 +25,19 @@ def metrics(result: LinesResult) -> tuple[Metric, ...]:
     )
     rival = result.method_fits[0]
     form = f".{digits_needed(result.points.bounds) + 1}g"
+    per_day = tr("per day") if result.axes.times[0] else ""
     shown = [
-        Metric(key, label, value, format=form, lead=not generated and "center" not in key)
+        Metric(
+            key, label, value, per_day * (key == "slope"), form, not generated and key in _LEADING
+        )
         for key, label, value in _coefficients(fit.model)
     ]
+    if isinstance(fit.model, Line):
+        error = fit.model.slope_error if math.isfinite(fit.model.slope_error) else None
+        label = tr("Slope's error")
+        shown.insert(1, Metric("slope_error", label, error, per_day, ".2g", not generated))
+        shown += _per_period(result, fit.model)
+        shown.append(Metric("residuals", tr("Residuals"), RESIDUALS[result.residuals]))
     shown.insert(0, Metric("equation", tr("Equation"), own.equation))
     if generated:
         shown += [
@@ -95,6 +107,8 @@ def notes(result: LinesResult, setup: Setup[LinesParams]) -> tuple[Note, ...]:
     said = []
     if result.fits and result.fits[0].weak and result.no_model is None:
         said.append(Note(result.fits[0].reason, "warning"))
+    if result.truth is None and len(result.fits) == 1:
+        said.append(Note(tr("Every method's RMS is over the same points: RANSAC's inliers.")))
     if result.truth is not None:
         said.append(
             Note(
@@ -125,11 +139,25 @@ def verdict(result: LinesResult) -> Note | None:
         return None
     if result.fits[0].weak:
         return Note(tr("Weak fit. {reason}", reason=result.fits[0].reason), "warning")
-    return Note(tr("The consensus is better than chance."), "good")
+    if not isinstance(result.fits[0].model, Line):
+        return Note(tr("The consensus is better than chance."), "good")
+    if result.residuals == "vertical":
+        return Note(tr("Better than chance. Read as measurements: residuals are along y."), "good")
+    return Note(tr("Better than chance. Read as geometry: residuals are perpendicular."), "good")
 
 
 def error_title(result: LinesResult) -> str:
     return tr("Error") if result.truth is not None else tr("RMS")
+
+
+def _per_period(result: LinesResult, line: Line) -> list[Metric]:
+    """The slope again, where a day is far from the span of the times."""
+    days = np.ptp(result.points.bounds[:, 0])
+    if not result.axes.times[0] or math.isinf(line.slope) or 2 <= days <= 365:
+        return []
+    if days < 2:
+        return [Metric("slope_per_hour", tr("Slope"), line.slope / 24, tr("per hour"))]
+    return [Metric("slope_per_year", tr("Slope"), line.slope * 365.25, tr("per year"))]
 
 
 def _coefficients(model: Model) -> list[tuple[str, str, float | None]]:

@@ -98,7 +98,9 @@ def _result(loaded: Photos, images: PhotoPair, pair: Pair, params: MatchParams) 
         if truth is None
         else correct(truth, registration.src, registration.dst, pair[1]),
         listings=() if registration.reason else (_matrix(registration.homography),),
-        notes=() if pair is images.features else (Note(note, "good"),),
+        notes=(Note(note, "good"),) * (pair is not images.features)
+        + (Note(registration.note, "warning"),)
+        * bool(registration.note and not registration.reason),
         preview=images.draft,
         description=describe(*photos[: 1 if loaded.second is None else 2]),
         no_model=registration.reason or None,

@@ -6,14 +6,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from eigenscope.arrays import Floats, Indices, Mask
+from eigenscope.consensus.correspondences import find_homography
 from eigenscope.consensus.fit import RansacOptions, Trace
-from eigenscope.consensus.models.homography import (
-    Homography,
-    count_places,
-    find_homography,
-    refine_softly,
-    too_few_places,
-)
+from eigenscope.consensus.models.homography import Homography
+from eigenscope.consensus.verdict.matches import count_places, too_few_places
 from eigenscope.display import Displayed
 from eigenscope.errors import NoModelError
 from eigenscope.text import tr
@@ -24,7 +20,6 @@ FEWEST_PLACES = 10
 _LEAST_AGREEMENT = 0.05
 _CELL = 8  # pixels of the picture that SIFT saw
 _LEAST_THRESHOLD = 1.0  # the same; even in a copy, keypoints of coarse octaves stray this far
-_MOST_THRESHOLD = 12.0  # the same; beyond it, residuals are parallax and not noise
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +36,7 @@ class Registration(Displayed, first="reason candidate inliers"):
     places: int = 0  # distinct places of the inliers, in the image that has fewer
     iterations: int = 0
     trace: Trace[Homography] | None = None
+    note: str = ""  # that many good matches lie off the plane, if they do
 
     @property
     def homography(self) -> Homography:
@@ -66,22 +62,13 @@ def verify(
     )
     if len(voters) < 4:
         return failed
-    widest = _MOST_THRESHOLD * second.pixel
     try:
         fit = find_homography(src, dst, options, voters)
-        if options.threshold is None and fit.threshold > widest and not fit.reason:
-            fit = find_homography(src, dst, replace(options, threshold=widest), voters)
     except NoModelError as error:
         return replace(failed, reason=failed.reason or str(error))
 
-    threshold = options.threshold or min(
-        max(fit.threshold, _LEAST_THRESHOLD * second.pixel), widest
-    )
+    threshold = options.threshold or max(fit.threshold, _LEAST_THRESHOLD * second.pixel)
     model = fit.model
-    if options.threshold is None and not fit.reason:
-        # Keypoints err with longer tails than the Gaussian that set the threshold.
-        near = model.distances(src, dst) <= 4 * fit.threshold
-        model = refine_softly(model, src[near], dst[near], 1.5 * fit.threshold)
     errors = model.distances(src, dst)
     inliers = errors <= threshold
     places = min(
@@ -92,7 +79,17 @@ def verify(
     reason = reason or _outvoted(src, ratios, inliers)
     rms = math.sqrt(np.square(errors[inliers]).mean()) if places else math.nan
     return Registration(
-        src, dst, inliers, reason, model, threshold, rms, places, fit.iterations, fit.trace
+        src,
+        dst,
+        inliers,
+        reason,
+        model,
+        threshold,
+        rms,
+        places,
+        fit.iterations,
+        fit.trace,
+        fit.note,
     )
 
 

@@ -20,7 +20,7 @@ def beyond_clump(
     probe = np.ascontiguousarray(subsample.columns[:, :PROBE_SIZE])
     inliers = select(probe, estimator.squares(model, probe), threshold)[: estimator.coordinates]
     count = inliers.shape[1]
-    if not count:
+    if not inliers.size:
         return subsample.index
     ordered = np.sort(inliers)
     if max(row[3 * count // 4] - row[count // 4] for row in ordered) > 2 * threshold:

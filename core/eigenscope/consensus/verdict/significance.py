@@ -19,7 +19,7 @@ from eigenscope.runtime.kernels import kernel
 
 # The leading nine bits of a float32 are a logarithmic bin number: two bins to each power of two.
 _SHIFT, _FIRST_BIN, _BINS = 22, 62, 208
-_EDGES = np.sqrt(
+EDGES = np.sqrt(
     (np.arange(_FIRST_BIN + 1, _FIRST_BIN + _BINS + 1, dtype=np.uint32) << _SHIFT).view(np.float32),
     dtype=np.float64,
 )  # the largest residual in each bin; the last bin takes all that is larger
@@ -31,22 +31,33 @@ def log_significance(
     estimator: Estimator[Any], models: Floats, subsample: Subsample, size: int
 ) -> Floats:
     """Rows (3, k): each model's evidence among the first `size` points, its band, and its count."""
+    histograms = residual_histograms(estimator, models, subsample, size)
+    widths = estimator.chance_widths(models, subsample.background_widths, subsample.columns)
+    sizes = size, estimator.sample_size, estimator.residual_dims
+    found = np.empty((3, len(models)))
+    _most_surprising(histograms, *sizes, widths, subsample.resolution, log_tests(*sizes[:2]), found)
+    return found
+
+
+def residual_histograms(
+    estimator: Estimator[Any], models: Floats, subsample: Subsample, size: int
+) -> Array:
+    """(k, bins) of the first `size` points, between `EDGES`."""
     histograms = np.zeros((len(models), _BINS), np.int32)
     tally(estimator, models, subsample.dithered, size, _add_to_histograms, histograms)
-    tried = math.log(_BANDS_TRIED * math.comb(size, estimator.sample_size))
-    widths = subsample.background_widths / (2 * estimator.crowding)
-    found = np.empty((3, len(models)))
-    _most_surprising(
-        histograms,
-        size,
-        estimator.sample_size,
-        estimator.residual_dims,
-        widths,
-        subsample.resolution,
-        tried,
-        found,
-    )
-    return found
+    return histograms
+
+
+def log_tests(size: int, sample_size: int) -> float:
+    """The logarithm of the number of models and bands that could be tried."""
+    return math.log(_BANDS_TRIED * math.comb(size, sample_size))
+
+
+@kernel
+def divergence(share: float, chance: float) -> float:
+    """KL(share ‖ chance): the surprise, for each point, that a band holds so large a share."""
+    surprise = share * math.log(share / chance)
+    return surprise + (1 - share) * math.log((1 - share) / (1 - chance)) if share < 1 else surprise
 
 
 def noise_threshold(estimator: Estimator[Any], squares: Floats32, threshold: float) -> float:
@@ -93,16 +104,14 @@ def _most_surprising(
             count += histograms[model, slot]
             if histograms[model, slot] == 0 or count < fewest:
                 continue
-            band, share = max(_EDGES[slot], resolution), (count - sample_size) / free
-            for box in range(2 if widths[1] > widths[0] else 1):
-                chance = band / widths[box] if dims == 1 else (band / widths[box]) ** 2
+            band, share = max(EDGES[slot], resolution), (count - sample_size) / free
+            for box in range(2 if widths[model, 1] > widths[model, 0] else 1):
+                chance = band / widths[model, box]
+                chance = chance if dims == 1 else chance * chance
                 # Bands that chance explains still need an order: the fuller the better.
                 evidence = -chance / share - tried
                 if share > chance:
-                    surprise = share * math.log(share / chance)
-                    if share < 1:
-                        surprise += (1 - share) * math.log((1 - share) / (1 - chance))
-                    evidence = free * surprise - tried
+                    evidence = free * divergence(share, chance) - tried
                 if box == 0 and evidence > _CLEAR:
                     evidence += _WITHIN_BOX
                 if evidence > best:
@@ -120,7 +129,7 @@ def _separate_noise(histogram: Array, sample_size: int, dims: int, threshold: fl
         peak = 0.7979 * window / sigma if dims == 1 else 0.5 * (window / sigma) ** 2
         near = own = spread = 0.0
         for slot in range(_BINS - 1):
-            residual = 0.92 * _EDGES[slot] if slot else 0.0  # the middle of the bin
+            residual = 0.92 * EDGES[slot] if slot else 0.0  # the middle of the bin
             if residual > window:
                 break
             if histogram[slot]:
@@ -133,7 +142,7 @@ def _separate_noise(histogram: Array, sample_size: int, dims: int, threshold: fl
             break
         freedom = max(dims * (own - sample_size), 1.0)
         own_share = min(own / near, 0.999)
-        sigma = max(math.sqrt(spread / freedom), _EDGES[0])
+        sigma = max(math.sqrt(spread / freedom), EDGES[0])
         # Student's t in place of z, because few points pin the noise down poorly.
         threshold = sigma * z * (1 + 2.5 / freedom + 5.75 / freedom**2)
     return threshold

@@ -1,0 +1,163 @@
+"""From pairs of corresponding points to the homography of one plane among them."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from eigenscope.arrays import Floats, Indices, Mask, as_rows
+from eigenscope.consensus.fit import CONFIDENCE, ITERATIONS, Fit, RansacOptions
+from eigenscope.consensus.models.homography import Homography, HomographyEstimator, refine_softly
+from eigenscope.consensus.problem import FEWEST_TO_TEST
+from eigenscope.consensus.ransac import find_model
+from eigenscope.consensus.subsample import usable_rows
+from eigenscope.consensus.verdict import matches
+from eigenscope.errors import InputError, NoModelError
+from eigenscope.text import tr
+
+_BAND = 3.44  # σ that hold 99.7% of Gaussian noise in two dimensions
+_RELIEF = 2  # a band this many times the local noise's is spanning relief, such as two walls
+# Keypoints err with longer tails than a Gaussian, so the last refit weighs them softly.
+_SOFT_WIDTH, _SOFT_REACH = 1.5, 4  # thresholds
+_EXACT = 1e-7  # of the extent: residuals below it are those of arithmetic
+_MANY = 0.2  # of the inliers: so many good matches off the plane are worth saying
+
+
+def fit_homography(
+    src: ArrayLike,
+    dst: ArrayLike,
+    *,
+    threshold: float | None = None,
+    iterations: int = ITERATIONS,
+    confidence: float = CONFIDENCE,
+    seed: int = 0,
+    allow_mirror: bool | None = None,
+    trace: bool = False,
+) -> Fit[Homography]:
+    """Fit the homography that takes `src` (n, 2) to `dst` (n, 2), with the options of `fit_line`.
+
+    Residuals and `threshold` are distances in `dst`. A map's y runs up and a picture's down, so a
+    mirror is tried where nothing else fits; `allow_mirror=False` rules it out, as for two photos.
+
+    >>> square = [(0, 0), (1, 0), (1, 1), (0, 1)]
+    >>> fit = fit_homography(square, [(0, 0), (4, 0), (3, 2), (1, 2)])
+    >>> fit.model.apply([(0.5, 0.5)]).round(6)
+    array([[2.      , 1.333333]])
+    """
+    first, second = as_rows(src, "src", 2), as_rows(dst, "dst", 2)
+    if len(first) != len(second):
+        message = tr("src has {src} points and dst has {dst}.")
+        raise InputError(message.format(src=len(first), dst=len(second)))
+    options = RansacOptions(threshold, iterations, confidence, seed, trace=trace)
+    if allow_mirror is not None:
+        return find_homography(first, second, options, allow_mirror=allow_mirror).accepted()
+    try:
+        fit = find_homography(first, second, options)
+    except NoModelError:
+        return find_homography(first, second, options, allow_mirror=True).accepted()
+    if fit.weak and not fit.inliers.all():
+        either = find_homography(first, second, options, allow_mirror=True)
+        fit = max(
+            fit, either, key=lambda each: (not each.refused, not each.weak, each.inliers.sum())
+        )
+    return fit.accepted()
+
+
+def find_homography(
+    src: Floats,
+    dst: Floats,
+    options: RansacOptions,
+    among: Indices | None = None,
+    allow_mirror: bool = False,
+) -> Fit[Homography]:
+    """The best candidate, even if it is refused; see `find_model`."""
+    rows = np.hstack([src, dst])
+    usable = usable_rows(rows, 4) if among is None else among
+    # The loop scales all coordinates alike, so the two sides are first brought to one size.
+    some = np.sort(rows[matches.evenly(usable)], axis=0)
+    spread = some[-1 - len(some) // 10] - some[len(some) // 10]
+    stretch = 2.0 ** (math.frexp(spread[2:].max())[1] - math.frexp(spread[:2].max())[1])
+    rows[:, :2] *= stretch
+    estimator = HomographyEstimator(stretch, allow_mirror)
+    try:
+        fit = find_model(estimator, rows, options, among)
+    except NoModelError as error:
+        raise NoModelError(
+            tr("No four points define a homography: they are collinear, repeated or mirrored.")
+        ) from error
+    fit = _judged(fit, rows, usable, estimator, options)
+    if fit.weak:
+        return fit
+    pairs = np.hstack([src, dst])
+    if options.threshold is None and fit.threshold > _EXACT * spread[2:].max():
+        fit = _on_one_plane(fit, pairs, rows, estimator, options)
+        near = pairs[
+            usable[fit.model.distances(src[usable], dst[usable]) <= _SOFT_REACH * fit.threshold]
+        ]
+        model = refine_softly(fit.model, near[:, :2], near[:, 2:], _SOFT_WIDTH * fit.threshold)
+        errors, inliers = model.distances(src[usable], dst[usable]), np.zeros(len(src), np.bool_)
+        inliers[usable] = within = errors <= fit.threshold
+        fit = replace(
+            fit, model=model, inliers=inliers, rms=math.sqrt(np.mean(errors[within] ** 2))
+        )
+    return replace(fit, note=_about_other_surfaces(fit, pairs[usable], fit.inliers[usable]))
+
+
+def _judged(
+    fit: Fit[Homography],
+    rows: Floats,
+    usable: Indices,
+    estimator: HomographyEstimator,
+    options: RansacOptions,
+) -> Fit[Homography]:
+    """`fit`, with the reason if its inliers lie on a line, are mirrored, or are a few patches."""
+    x, y, u, v = rows[matches.evenly(np.flatnonzero(fit.inliers))].T.copy()
+    middle = (
+        x.sum() / max(len(x), 1) / estimator.stretch,
+        y.sum() / max(len(x), 1) / estimator.stretch,
+    )
+    if matches.on_a_line(x, y, 0.0) or matches.on_a_line(u, v, fit.rms):
+        reason = tr("The points that agree lie on a line, so they define no homography.")
+    elif not estimator.allow_mirror and fit.model.mirrors(middle):
+        # No sample is mirrored, but refitting a nearly collinear one can turn it over.
+        reason = tr("The points that agree are mirrored, which no change of view can do.")
+    elif fit.weak:
+        return fit
+    else:
+        places, enough = matches.independent_places(
+            rows[usable], fit.inliers[usable], fit.threshold
+        )
+        reason = "" if enough else matches.too_few_places(places)
+        return replace(fit, reason=reason, refused=not enough and options.threshold is None)
+    return replace(fit, reason=fit.reason if fit.refused else reason, refused=True)
+
+
+def _on_one_plane(
+    fit: Fit[Homography],
+    pairs: Floats,
+    rows: Floats,
+    estimator: HomographyEstimator,
+    options: RansacOptions,
+) -> Fit[Homography]:
+    """The largest plane among the inliers, if their residuals are relief and not noise."""
+    own = np.flatnonzero(fit.inliers)
+    residuals = fit.model.apply(pairs[own, :2]) - pairs[own, 2:]
+    threshold = _BAND * matches.local_noise(rows[own], residuals)
+    if not 0 < _RELIEF * threshold < fit.threshold:
+        return fit
+    plane = find_model(estimator, rows, replace(options, threshold=threshold, trace=False), own)
+    places = matches.independent_places(rows[own], plane.inliers[own], threshold)[0]
+    return fit if places < FEWEST_TO_TEST else replace(fit, model=plane.model, threshold=threshold)
+
+
+def _about_other_surfaces(fit: Fit[Homography], pairs: Floats, inliers: Mask) -> str:
+    residuals = fit.model.apply(pairs[:, :2]) - pairs[:, 2:]
+    off = np.hypot(*residuals.T) > _RELIEF * fit.threshold
+    count = round(len(pairs) * matches.share_on_other_surfaces(pairs, residuals, off))
+    if count < max(_MANY * np.count_nonzero(inliers), FEWEST_TO_TEST):
+        return ""
+    return tr(
+        "About {count:,} good matches lie off this plane. The scene has depth, or something moved.",
+        count=count,
+    )

@@ -1,0 +1,1 @@
+"""Is a consensus more than chance, and how wide is its band?"""
