@@ -20,7 +20,7 @@ def test_entities_keep_their_layer_and_every_digit(tmp_path):
     assert solid.is_closed and not flat.closed and solid.dxf.layer == "断面 1_2"
     assert np.array_equal(list(solid.points()), line)
     assert np.array_equal(flat.get_points("xy"), line[:, :2])
-    assert np.array_equal(first.dxf.location, SURVEY) and first.dxf.layer == "marks"
+    assert np.array_equal(first.dxf.location, line[0]) and first.dxf.layer == "marks"
     rim = np.array(list(circle.vertices([0, 90, 200]))) - SURVEY
     assert np.linalg.norm(rim, axis=1) == pytest.approx(0.25)
     assert rim @ [3, 0, 4] == pytest.approx(0, abs=1e-7)

@@ -9,7 +9,7 @@ import eigenscope as es
 from eigenscope.clouds import synthetic
 from eigenscope.clouds.shapes.workbench import BALLS, workbench
 from eigenscope_app.theme import theme
-from eigenscope_app.views.tunnel import report
+from eigenscope_app.views import report_page as report
 
 LEFT = Qt.MouseButton.LeftButton
 TRUTH = synthetic.tunnel(30_000, length=10, bulge=0.04, pipe=True, origin=synthetic.UTM)
