@@ -81,6 +81,29 @@ def test_clutter_as_dense_as_the_floor_is_not_strays(data):
     assert len(es.simplify_cloud(points).strays) < 0.007 * len(points)
 
 
+def test_treetops_are_data_and_a_bird_is_not(data):
+    points = es.read_cloud(data / "real/scans/pine_plot.laz").points
+    bird = points[points[:, 2].argmax()] + [0, 0, 30]
+    result = es.simplify_cloud(np.vstack([points, bird]))
+    assert len(points) in result.strays
+    assert 69.367 - points[result.indices, 2].max() < 0.3
+
+
+def test_loss_is_measured_at_the_strays_too():
+    points = synthetic.tunnel(8000, length=3, strays=0.02).points
+    result = es.simplify_cloud(points)
+    assert len(result.strays) > 100
+    assert result.gap == pytest.approx(cKDTree(points[result.indices]).query(points)[0], rel=1e-4)
+
+
+@given(st.floats(0.01, 20), st.integers(6, 2000))
+def test_a_least_spacing_separates_and_covers(spacing, count):
+    points = TORUS[:count]
+    kept = cKDTree(points[es.simplify_cloud(points, spacing=spacing, drop_strays=False).indices])
+    assert kept.query(kept.data, 2)[0][:, 1].min() >= spacing
+    assert kept.query(points)[0].max() < spacing
+
+
 def test_a_profile_scan_has_true_errors_and_loses_its_strays():
     rng = np.random.default_rng(0)
     turns = np.arange(45_000) / 1500.3
@@ -200,7 +223,8 @@ def test_curvature_pca_favours_a_bump_and_its_floor_covers_the_plain():
         ({"keep": 1.5}, "keep"),
         ({"count": 2.5}, "count"),
         ({"tolerance": -1}, "tolerance"),
-        ({"count": 5, "tolerance": 1}, "not both"),
+        ({"count": 5, "tolerance": 1}, "only one"),
+        ({"spacing": 0}, "spacing"),
         ({"method": "best"}, "method"),
         ({"method": "curvature-pca", "features": "mean"}, "features"),
         ({"xyz": np.zeros((50, 3))}, "distinct"),

@@ -22,13 +22,13 @@ def setup(tmp_path_factory):
 
 
 @pytest.mark.parametrize("method", METHODS)
-@pytest.mark.parametrize("amount", [{"keep": 0.07}, {"tolerance": 0.05}])
+@pytest.mark.parametrize("amount", [{"keep": 0.07}, {"tolerance": 0.05}, {"spacing": 0.2}])
 def test_the_lab_keeps_what_the_library_keeps(setup, method, amount):
     result = LAB.run(setup.with_params(method=method, **amount))
     expected = es.simplify_cloud(result.cloud.points, method=method, **amount)
     assert np.array_equal(result.indices, expected.indices)
     assert result.values["rms"] == pytest.approx(np.sqrt(np.nanmean(expected.error**2)))
-    assert (result.spectrum is not None) == (method == "curvature-pca")
+    assert (result.spectrum is not None) == (method == "curvature-pca" and "spacing" not in amount)
 
 
 def test_a_smaller_share_repeats_no_search_and_no_ranking(setup):
@@ -71,6 +71,6 @@ def test_the_study_agrees_with_single_runs(setup):
     rows = LAB.study("methods", setup).listings[0].rows
     at_a_tenth = {row[0]: row[2] for row in rows if row[1] == 600}
     for method in METHODS:
-        single = LAB.run(setup.with_params(method=method)).values["rms"]
+        single = LAB.run(setup.with_params(method=method)).values["surface_rms"]
         assert at_a_tenth[method] == pytest.approx(single)
     assert min(at_a_tenth, key=at_a_tenth.get) == "auto"

@@ -47,8 +47,9 @@ class ErrorCurves(Plot):
         self.set_labels(tr("Points kept"), tr("RMS error ({unit})", unit=result.unit))
         self.marker.show_value(place)
         self._least = result.error_range / 1000  # where a log axis stops short of zero
-        self.now.setData([place], [math.log10(max(result.values["rms"], self._least))])
-        setup = result.setup.with_params(method="auto", keep=1, tolerance=None)
+        rms = result.values.get("surface_rms", result.values["rms"])  # as the curves have it
+        self.now.setData([place], [math.log10(max(rms, self._least))])
+        setup = result.setup.with_params(method="auto", keep=1, tolerance=None, spacing=None)
         if setup != self._asked and not self.isHidden():
             self._asked = setup
             for line in self.lines:
@@ -62,7 +63,9 @@ class ErrorCurves(Plot):
 
     def _move(self, place: float) -> None:
         count = 10 ** min(max(place, 0), math.log10(self._total))
-        self._host.set_params(keep=float(f"{count / self._total:.3g}"), tolerance=None)
+        self._host.set_params(
+            keep=float(f"{count / self._total:.3g}"), tolerance=None, spacing=None
+        )
 
 
 class Spectrum(Plot):

@@ -12,8 +12,10 @@ from eigenscope.arrays import Floats, Indices, as_choice, as_count, as_positive,
 from eigenscope.clouds.curvature.estimate import estimate_curvature
 from eigenscope.clouds.simplify.curvature_pca import rank_by_curvature
 from eigenscope.clouds.simplify.greedy import Greedy
+from eigenscope.clouds.simplify.spacing import spaced_apart
 from eigenscope.clouds.simplify.surface import SurfacePoints, find_surface, surface_error
 from eigenscope.clouds.simplify.voxels import Voxels
+from eigenscope.clouds.spatial.tree import build_tree
 from eigenscope.display import Displayed
 from eigenscope.errors import InputError
 from eigenscope.text import tr
@@ -42,17 +44,24 @@ class Simplified(Displayed):
 
     @cached_property
     def error(self) -> Floats:
-        """Each row's distance to the tangent plane at its nearest kept point; NaN for a stray."""
-        return self.surface.per_row(self._distances[0])
+        """Each row's distance to the tangent plane at its nearest kept point."""
+        return self._distances[0]
 
     @cached_property
     def gap(self) -> Floats:
-        """Each row's distance to its nearest kept point; NaN for a stray."""
-        return self.surface.per_row(self._distances[1])
+        """Each row's distance to its nearest kept point."""
+        return self._distances[1]
 
     @cached_property
     def _distances(self) -> tuple[Floats, Floats]:
-        return surface_error(self.surface, self.picks)
+        surface = self.surface
+        errors, gaps = map(surface.per_row, surface_error(surface, self.picks))
+        if len(surface.strays):
+            tree = build_tree(surface.adrift)
+            rows = surface.strays[tree.order]
+            errors[rows], gaps[rows] = surface_error(surface, self.picks, tree)
+            errors[self.indices] = gaps[self.indices] = 0
+        return errors, gaps
 
 
 def simplify_cloud(
@@ -62,6 +71,7 @@ def simplify_cloud(
     *,
     count: int | None = None,
     tolerance: float | None = None,
+    spacing: float | None = None,
     drop_strays: bool = True,
     seed: int = 0,
     cells: int | None = None,
@@ -72,8 +82,9 @@ def simplify_cloud(
     """Choose the share `keep` of the points `xyz` (n, 3): exactly round(keep · n), at least one.
 
     Instead of a share, give a `count`, or a `tolerance` in the units of `xyz` that no point's
-    surface error may exceed. Strays are the first to go, and then repeated points. Rows with a NaN
-    are neither counted nor kept.
+    surface error may exceed, or the least `spacing` between kept points, which needs no `method`.
+    Strays are the first to go, and then repeated points. Rows with a NaN are neither counted nor
+    kept.
 
     `method` is "auto" (error-driven), "curvature-pca", "voxel" or "random". The last four
     arguments belong to "curvature-pca": see `rank_by_curvature`.
@@ -83,11 +94,13 @@ def simplify_cloud(
     250
     """
     method, keep = as_choice(method, "method", METHODS), as_positive(keep, "keep", 1)
-    if count is not None and tolerance is not None:
-        raise InputError(tr("Give either count or tolerance, not both."))
+    if sum(amount is not None for amount in (count, tolerance, spacing)) > 1:
+        raise InputError(tr("Give only one of count, tolerance and spacing."))
     count = None if count is None else as_count(count, "count")
     tolerance = None if tolerance is None else as_positive(tolerance, "tolerance")
     surface = find_surface(as_rows(xyz, "xyz", 3), drop_strays)
+    if spacing is not None:
+        return select_spaced(surface, as_positive(spacing, "spacing"))
     picker: Picker
     if method == "curvature-pca":
         points = surface.tree.points
@@ -136,6 +149,11 @@ def count_within(surface: SurfacePoints, picker: Picker, tolerance: float) -> in
         count = max(math.isqrt(max(failed, 1) * enough), failed + 1)
         failed, enough = (failed, count) if met(count) else (count, enough)
     return enough
+
+
+def select_spaced(surface: SurfacePoints, spacing: float) -> Simplified:
+    picks = spaced_apart(surface.tree, spacing)
+    return Simplified(np.sort(surface.rows[picks]), surface, picks)
 
 
 def select(surface: SurfacePoints, picker: Picker, count: int) -> Simplified:

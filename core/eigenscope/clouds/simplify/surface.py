@@ -26,6 +26,7 @@ class SurfacePoints:
     copies: tuple[Indices, Indices]  # input rows that repeat another, and the rows they repeat
     strays: Indices  # input rows
     count: int  # rows in the input
+    adrift: Floats  # the points of the strays
 
     @property
     def total(self) -> int:
@@ -54,7 +55,9 @@ def find_surface(points: Floats, drop_strays: bool = True) -> SurfacePoints:
     support = kept if spaced.all() else _part(cloud, spaced & ~strays)[0]
     normals = fit_planes(support.tree, queries=kept.tree).normals.take(kept.tree.order, axis=0)
     left_out = _left_out(cloud, kept.rows)
-    return SurfacePoints(kept.tree, kept.rows, normals, doubtful[at], *left_out, cloud.count)
+    return SurfacePoints(
+        kept.tree, kept.rows, normals, doubtful[at], *left_out, cloud.count, points[left_out[1]]
+    )
 
 
 def surface_error(

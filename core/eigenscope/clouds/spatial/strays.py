@@ -2,7 +2,8 @@
 
 `suspect_strays` is quick and errs towards suspicion, which costs a fit nothing but a few points.
 Dropping a point loses it, and clutter and the sparse far end of a scan must stay, so
-`confirm_strays` tests each suspect against the nearest points that are not suspect.
+`confirm_strays` wants proof: a plain surface that the point is off, or empty space all round it.
+Foliage is no surface, so a point near foliage is data.
 """
 
 from collections.abc import Callable
@@ -22,6 +23,9 @@ from eigenscope.text import tr
 _SUSPECTING, _CONFIRMING = 40, 9  # neighbours that vote
 _BLOCK = 1 << 17  # points indexed at a time
 _FLAT = 0.005  # surface variation below which a neighbourhood is plainly a surface
+_PLAIN = 0.04  # and a mean below which a stretch of the scan is one, though noisy or creased
+_STRETCH = 400  # neighbourhoods in that mean: in foliage, a few are flat by chance
+_ALONE = 5.0  # reaches of its nearest neighbours, beyond which a point is no part of them
 _FEWEST = 100  # points; in less there is no telling what is usual
 _SURE, _UNSURE = 4.5, 2.0  # heights above a neighbour's plane, in thicknesses of the surface there
 
@@ -75,12 +79,17 @@ def suspect_strays(
 
 def confirm_strays(points: Floats, suspect: Mask) -> tuple[Mask, Mask]:
     """Masks over `points`: the strays, and the points that merely may be strays."""
+    from scipy.ndimage import uniform_filter1d
+
     strays, doubtful = np.zeros((2, len(points)), bool)
     if len(points) - np.count_nonzero(suspect) < _FEWEST:
         return strays, doubtful
     tree = build_tree(points.compress(~suspect, axis=0))
     planes = fit_planes(tree)
     flat = planes.variation < _FLAT
+    # Neighbours in the tree's order are neighbours in space.
+    variation = np.nan_to_num(planes.variation[tree.order])
+    plain = tree.unsort(uniform_filter1d(variation, _STRETCH)) < _PLAIN
     sparsest = 2 * sampled_quantile(planes.reach[flat] if flat.any() else planes.reach, 0.99)
     # Strays hide each other, and show once the others are set aside.
     tested = suspect.copy()
@@ -96,14 +105,23 @@ def confirm_strays(points: Floats, suspect: Mask) -> tuple[Mask, Mask]:
         layers = heights / (reach * np.sqrt(planes.variation[voters]).clip(0.01, 0.2))
         hovers = (layers > _SURE) & (suspect[rows, None] | (heights > distances / 2))
         remote = (distances > 3 * reach) | ((reach > sparsest) & ~flat[voters])
-        strays[rows] = (hovers | remote).sum(axis=1) > _CONFIRMING / 2
+        strays[rows] = ((hovers | remote) & plain[voters]).sum(axis=1) > _CONFIRMING / 2
         doubtful[rows] = (layers > _UNSURE).sum(axis=1) > _CONFIRMING / 3
         apart[rows], usual[rows] = distances[:, -1], np.minimum(reach.mean(axis=1), sparsest / 2)
 
     _ask_neighbours(vote, points, np.flatnonzero(tested), tree, _CONFIRMING)
     if len(off := np.flatnonzero(strays)) >= _CONFIRMING:
         strays[off[_are_real(points[off], apart[off], usual[off])]] = False
+    if len(unproven := np.flatnonzero(suspect & ~strays)):
+        strays[unproven] = _are_alone(points, unproven)
     return strays, doubtful | suspect
+
+
+def _are_alone(points: Floats, rows: Indices) -> Mask:
+    """Which of `rows` lie far from the others, for how far those lie from one another."""
+    tree = build_tree(points)
+    distances, found = nearest(tree, 4, points[rows])  # the third other: birds fly in pairs
+    return distances[:, -1] > _ALONE * nearest(tree, 20, points[found[:, -1]])[0][:, -1]
 
 
 def _ask_neighbours(

@@ -33,8 +33,18 @@ class SimplifyParams(Params):
         log=True,
         auto=tr("off"),
     )
+    spacing: float | None = number(
+        None,
+        tr("Least spacing"),
+        tr("Instead of a share, keep points that are at least this far apart."),
+        0,
+        1e30,
+        span=(0.001, 1),
+        log=True,
+        auto=tr("off"),
+    )
     drop_strays: bool = flag(
-        True, tr("Drop strays"), tr("Points that lie on no surface are the first to go.")
+        True, tr("Drop strays"), tr("Points that are clearly noise are the first to go.")
     )
     threshold: float = number(
         0.1,
@@ -87,12 +97,18 @@ LAB = Lab(
         Preset(
             "default",
             tr("Default"),
-            {"method": "auto", "tolerance": None, "features": "all", "floor": 2},
+            {"method": "auto", "tolerance": None, "spacing": None, "features": "all", "floor": 2},
         ),
         Preset(
             "published",
             tr("Gaussian-curvature PCA"),
-            {"method": "curvature-pca", "tolerance": None, "features": "gaussian", "floor": 0},
+            {
+                "method": "curvature-pca",
+                "tolerance": None,
+                "spacing": None,
+                "features": "gaussian",
+                "floor": 0,
+            },
         ),
     ),
     studies=(

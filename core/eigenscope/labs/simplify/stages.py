@@ -4,13 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from eigenscope.arrays import Floats, Indices
+from eigenscope.arrays import Floats, Indices, Mask
 from eigenscope.clouds.curvature.estimate import estimate_curvature
 from eigenscope.clouds.simplify import selection
 from eigenscope.clouds.simplify.curvature_pca import CurvatureOrder, rank_by_curvature
 from eigenscope.clouds.simplify.selection import Picker, Simplified
 from eigenscope.clouds.simplify.surface import SurfacePoints, find_surface, surface_error
 from eigenscope.clouds.spatial.detail import detail_order
+from eigenscope.clouds.spatial.neighbours import nearest
 from eigenscope.clouds.spatial.tree import Tree, build_tree
 from eigenscope.files.clouds.cloud import Cloud
 from eigenscope.labs.simplify import SimplifyParams
@@ -30,6 +31,7 @@ _WORTH_A_PREVIEW = 5 * _PROBE
 surface_of = stage(find_surface)
 _plain_picker = stage(selection.plain_picker)
 _count_within = stage(selection.count_within)
+_select_spaced = stage(selection.select_spaced)
 _curvature = stage(estimate_curvature)
 _rank_by_curvature = stage(rank_by_curvature)
 load = load_cloud
@@ -40,12 +42,16 @@ def run(setup: Setup[SimplifyParams]) -> SimplifyResult:
     if len(cloud) > _WORTH_A_PREVIEW:
         _introduce(Setup(setup.lab, setup.input, SimplifyParams()), cloud)
     surface = surface_of(cloud.points, params.drop_strays)
-    picker = picker_for(surface, params)
-    if params.tolerance is None:
-        count = selection.share_of(surface, params.keep)
+    picker, probe = None, probe_of(cloud, surface)
+    if params.spacing is not None:
+        chosen = _select_spaced(surface, params.spacing)
     else:
-        count = _count_within(surface, picker, params.tolerance)
-    chosen, probe = selection.select(surface, picker, count), probe_of(cloud, surface)
+        picker = picker_for(surface, params)
+        if params.tolerance is None:
+            count = selection.share_of(surface, params.keep)
+        else:
+            count = _count_within(surface, picker, params.tolerance)
+        chosen = selection.select(surface, picker, count)
 
     def quick() -> SimplifyResult:
         return _result(setup, cloud, picker, chosen, *probe.measure(surface, chosen.picks))
@@ -98,14 +104,20 @@ class Probe:
     """The first points in the order of detail."""
 
     count: int
-    tree: Tree  # those of them that are not strays
+    tree: Tree  # those of them that are finite
     places: Indices  # of `tree.points` among the `count`
+    on_surface: Mask  # which of the `count` are not strays
 
     def measure(self, surface: SurfacePoints, picks: Indices) -> tuple[Floats, Floats]:
-        """Their errors and gaps, with NaN at the strays."""
+        """Their errors and gaps."""
         measured = np.full((2, self.count), np.nan)
         measured[:, self.places] = surface_error(surface, picks, self.tree)
         return measured[0], measured[1]
+
+    def measure_surface(self, surface: SurfacePoints, picks: Indices) -> tuple[Floats, Floats]:
+        """Without the strays, which every method loses alike."""
+        errors, gaps = self.measure(surface, picks)
+        return errors[self.on_surface], gaps[self.on_surface]
 
 
 @stage
@@ -114,29 +126,29 @@ def probe_of(cloud: Cloud, surface: SurfacePoints) -> Probe:
     rows = detail_order(len(cloud), _PROBE)
     if not usable[rows].any():
         rows = detail_order(len(cloud), len(cloud))
-    places = np.flatnonzero(usable[rows])
+    places = np.flatnonzero(usable[rows] | np.isin(rows, surface.strays))
     tree = build_tree(cloud.points[rows[places]])
-    return Probe(len(rows), tree, places[tree.order])
+    return Probe(len(rows), tree, places[tree.order], usable[rows])
 
 
 @stage
 def _usual_error(surface: SurfacePoints, probe: Probe) -> float:
     """The error that a random tenth stays under at most places, and never quite zero."""
     count = len(surface.rows)
-    errors, gaps = probe.measure(surface, detail_order(count, 1 + count // 10))
+    errors, gaps = probe.measure_surface(surface, detail_order(count, 1 + count // 10))
     return float(max(np.nanquantile(errors, 0.95), np.nanmax(gaps) / 1e4))
 
 
 def _result(
     setup: Setup[SimplifyParams],
     cloud: Cloud,
-    picker: Picker,
+    picker: Picker | None,
     chosen: Simplified,
     error: Floats,
     gap: Floats,
 ) -> SimplifyResult:
     surface, count, unit = chosen.surface, len(chosen.indices), length_unit(setup.input, cloud)
-    usual = _usual_error(surface, probe_of(cloud, surface))
+    usual, step = _usual_error(surface, probe_of(cloud, surface)), _usual_step(surface)
     fates = np.zeros(len(cloud), np.int8)
     fates[surface.strays], fates[chosen.indices] = STRAY, KEPT
     known = error[~np.isnan(error)]
@@ -149,6 +161,12 @@ def _result(
         Metric("points", tr("Points"), len(cloud)),
         Metric("strays", tr("Strays dropped"), int(np.sum(fates[surface.strays] == STRAY))),
     ]
+    if len(surface.strays):
+        rows = detail_order(len(cloud), len(error)) if len(error) < len(cloud) else slice(None)
+        rms = float(np.sqrt(np.nanmean(error[fates[rows] != STRAY] ** 2)))
+        metrics.insert(
+            2, Metric("surface_rms", tr("RMS without strays"), rms, unit, ".3g", lead=True)
+        )
     values: dict[str, float] = {"keep": count / surface.total}
     spectrum = None
     if isinstance(picker, CurvatureOrder):
@@ -177,7 +195,20 @@ def _result(
         description=describe(cloud),
         preview=len(error) < len(cloud),
         chosen=values,
-        units={"tolerance": unit},
-        spans={"tolerance": (usual / 10, usual * 30)},
-        unused=frozenset(() if setup.params.tolerance is None else {"keep"}),
+        units={"tolerance": unit, "spacing": unit},
+        spans={"tolerance": (usual / 10, usual * 30), "spacing": (step / 2, step * 50)},
+        unused=_overridden(setup.params),
     )
+
+
+@stage
+def _usual_step(surface: SurfacePoints) -> float:
+    """The median distance between neighbours."""
+    some = surface.tree.points[detail_order(len(surface.rows), 1000)]
+    return float(np.median(nearest(surface.tree, 2, some)[0][:, -1]))
+
+
+def _overridden(params: SimplifyParams) -> frozenset[str]:
+    if params.spacing is not None:
+        return frozenset({"keep", "tolerance", "method"})
+    return frozenset(() if params.tolerance is None else {"keep"})

@@ -25,7 +25,7 @@ def methods(setup: Setup[SimplifyParams]) -> Report:
     for method in METHODS:
         picker = picker_for(surface, setup.params.changed({"method": method, "tolerance": None}))
         for count in counts:
-            error, gap = probe.measure(surface, picker.first(count))
+            error, gap = probe.measure_surface(surface, picker.first(count))
             rms, p99 = np.sqrt(np.nanmean(error**2)), np.nanquantile(error, 0.99)
             rows.append((method, count, float(rms), float(p99), float(np.nanmax(gap))))
         tasks.preview(lambda: _report(rows, unit))
