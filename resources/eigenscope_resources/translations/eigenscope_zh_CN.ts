@@ -1187,10 +1187,6 @@
    <translation>请给出要扫描的 {name} 取值列表。</translation>
   </message>
   <message>
-   <source>Give either count or tolerance, not both.</source>
-   <translation>count 和 tolerance 只能给出一个。</translation>
-  </message>
-  <message>
    <source>Give either radius or neighbors, not both.</source>
    <translation>radius 和 neighbors 只能给出一个。</translation>
   </message>
@@ -1201,6 +1197,10 @@
   <message>
    <source>Give one input: files, text, or one array or table.</source>
    <translation>请只给出一种输入：文件、文本，或一个数组或表格。</translation>
+  </message>
+  <message>
+   <source>Give only one of count, tolerance and spacing.</source>
+   <translation>count、tolerance 和 spacing 只能给出一个。</translation>
   </message>
   <message>
    <source>Global</source>
@@ -1377,6 +1377,10 @@
   <message>
    <source>Instead of a share, keep enough points that no surface error exceeds this.</source>
    <translation>不按比例，而是保留足够多的点，使表面误差都不超过此值。</translation>
+  </message>
+  <message>
+   <source>Instead of a share, keep points that are at least this far apart.</source>
+   <translation>不按比例，而是保留彼此至少相距这么远的点。</translation>
   </message>
   <message>
    <source>Intercept</source>
@@ -1565,6 +1569,10 @@
   <message>
    <source>Least per cell</source>
    <translation>每单元最少点数</translation>
+  </message>
+  <message>
+   <source>Least spacing</source>
+   <translation>最小间距</translation>
   </message>
   <message>
    <source>Least squares</source>
@@ -2283,8 +2291,8 @@
    <translation>面上采点数</translation>
   </message>
   <message>
-   <source>Points that lie on no surface are the first to go.</source>
-   <translation>不在任何表面上的点最先去除。</translation>
+   <source>Points that are clearly noise are the first to go.</source>
+   <translation>明显是噪声的点最先被去掉。</translation>
   </message>
   <message>
    <source>Points with no answer</source>
@@ -2397,6 +2405,10 @@
   <message>
    <source>RMS of the inliers</source>
    <translation>内点的均方根</translation>
+  </message>
+  <message>
+   <source>RMS without strays</source>
+   <translation>不含杂点的均方根误差</translation>
   </message>
   <message>
    <source>Radius</source>

@@ -112,7 +112,9 @@ def confirm_strays(points: Floats, suspect: Mask) -> tuple[Mask, Mask]:
     _ask_neighbours(vote, points, np.flatnonzero(tested), tree, _CONFIRMING)
     if len(off := np.flatnonzero(strays)) >= _CONFIRMING:
         strays[off[_are_real(points[off], apart[off], usual[off])]] = False
-    if len(unproven := np.flatnonzero(suspect & ~strays)):
+    lonely = suspect.copy()
+    lonely[~suspect] = planes.reach > sparsest
+    if len(unproven := np.flatnonzero(lonely & ~strays)):
         strays[unproven] = _are_alone(points, unproven)
     return strays, doubtful | suspect
 
