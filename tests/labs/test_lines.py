@@ -156,16 +156,16 @@ def test_dates_go_across_and_come_back_as_dates(form, tmp_path):
     result = run_text("\n".join(["id,when,level", *rows]))
     assert result.axes.names == ("when", "level") and result.no_model is None
     assert result.values["slope"] == pytest.approx(-0.01, abs=2e-4)
-    assert result.values["slope_per_year"] == pytest.approx(-3.65, abs=0.08)
-    start, _, since = result.values["equation"].partition("x + ")[2].partition(", x in days since ")
-    assert float(start) == pytest.approx(5, abs=0.06) and since == "2019-03-01"
+    assert result.values["yearly_slope"] == pytest.approx(-3.65, abs=0.08)
+    start = result.values["equation"].partition(" (x − 2019-03-01) + ")[2]
+    assert float(start) == pytest.approx(5, abs=0.06)
     result.exports()[0].write(tmp_path / "points.csv")
     assert es.read_table(tmp_path / "points.csv").labels["when"].tolist() == list(map(str, days))
 
 
-def test_times_of_day_give_a_slope_per_hour():
+def test_times_of_day_give_a_hourly_slope():
     rows = [
         f"{8 + m // 60:02}:{m % 60:02},{m / 20 + (-1) ** (m // 5) / 10}" for m in range(0, 300, 5)
     ]
     result = run_text("\n".join(["time,rain", *rows]))
-    assert result.values["slope_per_hour"] == pytest.approx(3, abs=0.02)
+    assert result.values["hourly_slope"] == pytest.approx(3, abs=0.02)

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import ArrayLike
 
-from eigenscope.arrays import Floats, Indices, Mask, as_rows
+from eigenscope.arrays import Floats, Indices, as_rows
 from eigenscope.consensus.fit import CONFIDENCE, ITERATIONS, Fit, RansacOptions
 from eigenscope.consensus.models.homography import Homography, HomographyEstimator, refine_softly
 from eigenscope.consensus.problem import FEWEST_TO_TEST
@@ -79,6 +79,7 @@ def find_homography(
     spread = some[-1 - len(some) // 10] - some[len(some) // 10]
     stretch = 2.0 ** (math.frexp(spread[2:].max())[1] - math.frexp(spread[:2].max())[1])
     rows[:, :2] *= stretch
+    sides = 1.125 * spread * (stretch, stretch, 1, 1)  # that nine tenths of an even spread fill
     estimator = HomographyEstimator(stretch, allow_mirror)
     try:
         fit = find_model(estimator, rows, options, among)
@@ -86,33 +87,36 @@ def find_homography(
         raise NoModelError(
             tr("No four points define a homography: they are collinear, repeated or mirrored.")
         ) from error
-    fit = _judged(fit, rows, usable, estimator, options)
+    fit = _judged(fit, rows, len(usable), sides, estimator, options)
     if fit.weak:
         return fit
-    pairs = np.hstack([src, dst])
+    pairs = np.hstack([src, dst]) if stretch != 1 else rows
     if options.threshold is None and fit.threshold > _EXACT * spread[2:].max():
-        fit = _on_one_plane(fit, pairs, rows, estimator, options)
-        near = pairs[
-            usable[fit.model.distances(src[usable], dst[usable]) <= _SOFT_REACH * fit.threshold]
-        ]
-        model = refine_softly(fit.model, near[:, :2], near[:, 2:], _SOFT_WIDTH * fit.threshold)
-        errors, inliers = model.distances(src[usable], dst[usable]), np.zeros(len(src), np.bool_)
+        fit = _on_one_plane(fit, pairs, rows, sides, estimator, options)
+        own = pairs if len(usable) == len(pairs) else pairs[usable]
+        near = own.compress(
+            fit.model.distances(own[:, :2], own[:, 2:]) <= _SOFT_REACH * fit.threshold, 0
+        )
+        model = refine_softly(fit.model, near, _SOFT_WIDTH * fit.threshold)
+        errors, inliers = model.distances(own[:, :2], own[:, 2:]), np.zeros(len(src), np.bool_)
         inliers[usable] = within = errors <= fit.threshold
         fit = replace(
             fit, model=model, inliers=inliers, rms=math.sqrt(np.mean(errors[within] ** 2))
         )
-    return replace(fit, note=_about_other_surfaces(fit, pairs[usable], fit.inliers[usable]))
+    return replace(fit, note=_about_other_surfaces(fit, pairs, usable))
 
 
 def _judged(
     fit: Fit[Homography],
     rows: Floats,
-    usable: Indices,
+    count: int,
+    sides: Floats,
     estimator: HomographyEstimator,
     options: RansacOptions,
 ) -> Fit[Homography]:
     """`fit`, with the reason if its inliers lie on a line, are mirrored, or are a few patches."""
-    x, y, u, v = rows[matches.evenly(np.flatnonzero(fit.inliers))].T.copy()
+    inliers = rows.compress(fit.inliers, axis=0)
+    x, y, u, v = matches.evenly(inliers).T.copy()
     middle = (
         x.sum() / max(len(x), 1) / estimator.stretch,
         y.sum() / max(len(x), 1) / estimator.stretch,
@@ -126,7 +130,7 @@ def _judged(
         return fit
     else:
         places, enough = matches.independent_places(
-            rows[usable], fit.inliers[usable], fit.threshold
+            inliers, count - len(inliers), sides, fit.threshold
         )
         reason = "" if enough else matches.too_few_places(places)
         return replace(fit, reason=reason, refused=not enough and options.threshold is None)
@@ -137,6 +141,7 @@ def _on_one_plane(
     fit: Fit[Homography],
     pairs: Floats,
     rows: Floats,
+    sides: Floats,
     estimator: HomographyEstimator,
     options: RansacOptions,
 ) -> Fit[Homography]:
@@ -147,15 +152,16 @@ def _on_one_plane(
     if not 0 < _RELIEF * threshold < fit.threshold:
         return fit
     plane = find_model(estimator, rows, replace(options, threshold=threshold, trace=False), own)
-    places = matches.independent_places(rows[own], plane.inliers[own], threshold)[0]
+    places = matches.independent_places(rows[plane.inliers], 0, sides, threshold)[0]
     return fit if places < FEWEST_TO_TEST else replace(fit, model=plane.model, threshold=threshold)
 
 
-def _about_other_surfaces(fit: Fit[Homography], pairs: Floats, inliers: Mask) -> str:
-    residuals = fit.model.apply(pairs[:, :2]) - pairs[:, 2:]
-    off = np.hypot(*residuals.T) > _RELIEF * fit.threshold
-    count = round(len(pairs) * matches.share_on_other_surfaces(pairs, residuals, off))
-    if count < max(_MANY * np.count_nonzero(inliers), FEWEST_TO_TEST):
+def _about_other_surfaces(fit: Fit[Homography], pairs: Floats, usable: Indices) -> str:
+    some = pairs[matches.evenly(usable, matches.COMPARED)]
+    residuals = fit.model.apply(some[:, :2]) - some[:, 2:]
+    off = np.einsum("ij,ij->i", residuals, residuals) > (_RELIEF * fit.threshold) ** 2
+    count = round(len(usable) * matches.share_on_other_surfaces(some, residuals, off))
+    if count < max(_MANY * np.count_nonzero(fit.inliers), FEWEST_TO_TEST):
         return ""
     return tr(
         "About {count:,} good matches lie off this plane. The scene has depth, or something moved.",

@@ -2179,6 +2179,18 @@
    <translation>训练图像较少的人数：{count}。</translation>
   </message>
   <message>
+   <source>Per day</source>
+   <translation>每天</translation>
+  </message>
+  <message>
+   <source>Per hour</source>
+   <translation>每小时</translation>
+  </message>
+  <message>
+   <source>Per year</source>
+   <translation>每年</translation>
+  </message>
+  <message>
    <source>Perpendicular</source>
    <translation>垂直方向</translation>
   </message>
@@ -4043,14 +4055,6 @@
    <translation>每天</translation>
   </message>
   <message>
-   <source>per hour</source>
-   <translation>每小时</translation>
-  </message>
-  <message>
-   <source>per year</source>
-   <translation>每年</translation>
-  </message>
-  <message>
    <source>residuals must give one number for each of {count} rows, not {shape}.</source>
    <translation>residuals 必须为 {count} 行中的每一行给出一个数，而不是 {shape}。</translation>
   </message>
@@ -4111,6 +4115,10 @@
    <translation>x、y、z 取自以下列：{names}。</translation>
   </message>
   <message>
+   <source>y at 1970-01-01</source>
+   <translation>1970-01-01 时的 y</translation>
+  </message>
+  <message>
    <source>y at the median x</source>
    <translation>x 取中位数时的 y</translation>
   </message>
@@ -4161,10 +4169,6 @@
   <message>
    <source>{eight:.1f}% with 8, {rate:.1f}% with {best}.</source>
    <translation>8 个成分时为 {eight:.1f}%，{best} 个时为 {rate:.1f}%。</translation>
-  </message>
-  <message>
-   <source>{equation}, x in days since {date}</source>
-   <translation>{equation}，x 为自 {date} 起的天数</translation>
   </message>
   <message>
    <source>{file} does not exist.</source>

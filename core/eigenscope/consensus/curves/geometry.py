@@ -19,7 +19,7 @@ from eigenscope.consensus.subsample import usable_rows
 from eigenscope.consensus.textbook import textbook_ransac
 from eigenscope.errors import NoModelError
 
-FINER = 3  # a curve displaces one that holds more points only if its band is this much thinner
+_FINER = 1.6  # times; two estimates of one curve's noise differ by less
 _INNER_DRAWS = 1000  # enough for a curve with a tenth of a band's points
 
 
@@ -50,6 +50,8 @@ def find_curves(
     brief = RansacOptions(
         None, min(options.iterations, _INNER_DRAWS), seed=options.seed, local=True
     )
+    spare = np.zeros(len(rows), np.bool_)
+    bands: list[float] = []
 
     def measure(fit: Fit[Any], left: Indices) -> Floats:
         signed = fit.model.residuals if estimator is VERTICAL else fit.model.distances
@@ -60,27 +62,37 @@ def find_curves(
         fit = find_curve(estimator, rows, method, options, left)
         automatic = method == "ransac" and options.threshold is None
         while automatic and np.count_nonzero(fit.inliers) >= FEWEST_TO_TEST:
-            narrow = replace(brief, contrast_up_to=fit.threshold / FINER)
+            narrow = replace(brief, contrast_up_to=fit.threshold / _FINER)
             try:
                 inner = find_model(estimator, rows, narrow, np.flatnonzero(fit.inliers))
             except NoModelError:
                 break
-            if inner.weak or FINER * inner.threshold > fit.threshold:
+            if inner.weak or _FINER * inner.threshold > fit.threshold:
                 break
             distances, inliers = measure(inner, left), np.zeros(len(rows), np.bool_)
             inliers[left] = within = distances <= inner.threshold
             fit = replace(inner, inliers=inliers, rms=math.sqrt(np.mean(distances[within] ** 2)))
         return replace(fit, skipped=len(rows) - len(usable))
 
+    def next_curve(left: Indices) -> Fit[M]:
+        """Where many curves cross, the last ones need the points that they have in fringes."""
+        fit = finest(left)
+        if not (fit.weak and spare.any()):
+            return fit
+        again = finest(np.union1d(left, np.flatnonzero(spare)))
+        # A wider band would be the earlier curves' fringes themselves, lined up.
+        return again if again.threshold < 2 * max(bands) else fit
+
     def claims(fit: Fit[M], left: Indices) -> Mask:
-        """Its fringe goes too, unless that holds only as many as the clutter beyond would put
-        there: then they are the points of curves that cross it."""
         off = measure(fit, left) / fit.threshold
         fringe, beyond = np.histogram(off, [1, FRINGE, 4 * FRINGE - 3])[0]
-        expected = beyond / 3
-        return off <= (FRINGE if fringe > expected + 3 * math.sqrt(expected) else 1)
+        if fringe <= beyond / 3 + 3 * math.sqrt(beyond / 3):  # no tails, only clutter
+            spare[left[off <= FRINGE]] = True
+        spare[fit.inliers] = False
+        bands.append(fit.threshold)
+        return off <= FRINGE
 
-    fits = in_turn(usable, finest, claims)
+    fits = in_turn(usable, next_curve, claims)
     yield (first := next(fits))
     if not first.weak:
         yield from takewhile(lambda fit: not fit.weak, fits)

@@ -11,7 +11,7 @@ from dataclasses import replace
 import numpy as np
 
 from eigenscope.arrays import Floats
-from eigenscope.consensus.curves.geometry import FINER, find_curve
+from eigenscope.consensus.curves.geometry import find_curve
 from eigenscope.consensus.curves.majority import Majority
 from eigenscope.consensus.curves.scaled_columns import ScaledColumns
 from eigenscope.consensus.curves.standard_errors import with_errors
@@ -29,6 +29,7 @@ from eigenscope.consensus.verdict.significance import noise_threshold
 _BULK, _ALMOST_ALL = 0.1, 0.01  # shares trimmed from each end of a column, to measure its spread
 _RIVAL_DRAWS = int(draws_needed(0.08, 2, 0.999))  # a line with less does not displace a clear trend
 _CLEAR = 5.0  # standard errors, of a trend that no luck explains
+_FINER = 3  # a line displaces the majority's if its band is this much thinner
 _THIN = 10.0  # elongation from which the two kinds of residual give slopes within 2%
 _APART = 2 * FAR  # beyond it the other points may be anything, such as further lines
 _BOTH_SIDES, _EVEN = 0.1, 0.3  # of the other points, on the side that has fewer
@@ -85,7 +86,7 @@ def _displaces(
         barred = is_level or is_clump or majority.strength > _CLEAR or (along_y and upright)
         return not barred and (amid or (distance > _APART and not upright))
 
-    finer = FINER * thin.threshold * spread[1] < majority.threshold * thin.model.normal[1]
+    finer = _FINER * thin.threshold * spread[1] < majority.threshold * thin.model.normal[1]
     if distance > _APART and (finer or majority.strength < trend.SIGNIFICANT):
         return True
     # Nearer than that, it may be the straight part of a curve or the dense edge of a cloud. Then

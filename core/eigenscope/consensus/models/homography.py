@@ -30,9 +30,10 @@ class Homography:
 
     def apply(self, xy: ArrayLike) -> Floats:
         """Where points (n, 2) land."""
-        mapped = np.asarray(xy) @ self.matrix[:, :2].T + self.matrix[:, 2]
+        points = np.asarray(xy)  # NumPy is several times as quick along the long axis
+        mapped = self.matrix[:, :2] @ points.reshape(-1, 2).T + self.matrix[:, 2:]
         with np.errstate(divide="ignore", invalid="ignore"):
-            return mapped[..., :2] / mapped[..., 2:]
+            return (mapped[:2] / mapped[2]).T.reshape(points.shape).copy()
 
     def distances(self, src: ArrayLike, dst: ArrayLike) -> Floats:
         """How far (n,) each point of `src` lands from its partner in `dst`."""
@@ -57,10 +58,10 @@ class Homography:
         return np.sqrt(variance * np.square(gains).sum(axis=(1, 2)))
 
 
-def refine_softly(model: Homography, src: Floats, dst: Floats, width: float) -> Homography:
-    """`model` refitted with no hard cut: a pair's weight is 1 / (1 + r² / `width`²)²."""
-    rows = np.hstack([src, dst])
-    frame = Frame(rows.mean(axis=0), float(np.ptp(rows, axis=0).max()))
+def refine_softly(model: Homography, rows: Floats, width: float) -> Homography:
+    """`model` refitted to pairs (n, 4), each with the weight 1 / (1 + r² / `width`²)²."""
+    some = evenly(rows)
+    frame = Frame(some.mean(axis=0), float(np.ptp(some, axis=0).max()))
     estimator = HomographyEstimator(1.0, False)
     into, back = estimator.conversions(frame)
     start = (np.linalg.inv(back) @ model.matrix @ np.linalg.inv(into)).ravel()

@@ -20,7 +20,8 @@ from eigenscope.runtime.kernels import simd_kernel
 
 _ROBUST, EFFICIENT = 1.548, 4.685  # break down at half; 95% as efficient as least squares
 _STARTS = 6  # of the drawn lines are followed to their least scale
-_STARTING_POINTS = 1000
+_STARTING_POINTS = 500
+_ERROR_POINTS = 20_000  # that tell a standard error to within a per cent
 
 
 @dataclass(frozen=True)
@@ -50,13 +51,14 @@ def efficient(columns: Floats, start: Regression) -> Regression:
 def standard_errors(columns: Floats, line: Regression) -> tuple[float, float, float]:
     """The slope's, the weighted mean of x, and that of y there. With ψ = ρ′, the noise that
     counts is σ·√mean(ψ²) / mean(ψ′)."""
-    x, y = columns
+    x, y = columns[:, :: 1 + columns.shape[1] // _ERROR_POINTS]
     u = np.minimum(np.abs(y - line.slope * x - line.intercept) / (EFFICIENT * line.scale), 1)
     weights = (1 - u * u) ** 2
     total, gain = weights.sum(), ((1 - u * u) * (1 - 5 * u * u)).sum()
     mean_x = weights @ x / total
     spare = math.sqrt(total / max(total - 2, 1))
     at_mean = EFFICIENT * line.scale * spare * np.linalg.norm(u * weights) / gain
+    at_mean *= math.sqrt(len(x) / columns.shape[1])
     with np.errstate(all="ignore"):
         return at_mean / np.sqrt(weights @ (x - mean_x) ** 2 / total), mean_x, at_mean
 

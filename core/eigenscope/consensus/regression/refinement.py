@@ -17,7 +17,8 @@ def minimise(
     (cost, normal, gradient), damping = linearise(model), 1e-12
     for _ in range(50):
         tasks.checkpoint()
-        damped = normal + np.eye(len(model)) * (damping * normal.trace() + 1e-300)
+        damped = normal.copy()
+        damped.flat[:: len(model) + 1] += damping * normal.trace() + 1e-300
         step = np.linalg.solve(damped, gradient)
         if not step @ gradient > tolerance * cost + 1e-30:
             return model - step if np.isfinite(step).all() else model

@@ -14,7 +14,8 @@ from eigenscope.runtime.kernels import kernel, simd_kernel
 from eigenscope.text import tr
 
 _JUDGED = 128  # points that stand for all of them
-_COMPARED = 1000  # among which neighbours are sought
+COMPARED = 600  # among which neighbours are sought
+_AMPLE = 40  # patches: with as many, counting them once changes no verdict
 _PATCH = 0.05  # of a picture's extent: about what one descriptor covers
 _ALIKE = 0.25  # of the gap between two neighbours, by which their parallax may differ
 _BY_CHANCE = _ALIKE**2 / 2  # the share of false matches that are as alike as that
@@ -22,7 +23,7 @@ _BY_CHANCE = _ALIKE**2 / 2  # the share of false matches that are as alike as th
 
 def local_noise(pairs: Floats, residuals: Floats) -> float:
     """σ along each axis, from how the `residuals` (n, 2) of neighbouring inliers differ."""
-    pairs, residuals = evenly(pairs, _COMPARED), evenly(residuals, _COMPARED)
+    pairs, residuals = evenly(pairs, COMPARED), evenly(residuals, COMPARED)
     some = evenly(np.arange(len(pairs)))
     steps = residuals[some] - residuals[_neighbours(pairs, some, 0.0)]
     return float(np.median(np.hypot(*steps.T)) / math.sqrt(4 * math.log(2)))
@@ -30,7 +31,7 @@ def local_noise(pairs: Floats, residuals: Floats) -> float:
 
 def share_on_other_surfaces(pairs: Floats, residuals: Floats, outliers: Mask) -> float:
     """The share of all pairs that miss the model just as the outlier beside them does."""
-    rows = evenly(np.flatnonzero(outliers & np.isfinite(residuals).all(axis=1)), _COMPARED)
+    rows = np.flatnonzero(outliers & np.isfinite(residuals[:, 0] + residuals[:, 1]))
     if len(rows) < 2:
         return 0.0
     own, some = residuals[rows], evenly(np.arange(len(rows)))
@@ -40,18 +41,21 @@ def share_on_other_surfaces(pairs: Floats, residuals: Floats, outliers: Mask) ->
     return float((alike.mean() > 3 * _BY_CHANCE) * (alike.mean() - _BY_CHANCE) * outliers.mean())
 
 
-def independent_places(pairs: Floats, inliers: Mask, threshold: float) -> tuple[int, bool]:
-    """How many patches hold inliers, and whether that many would beat chance as single matches."""
-    low, high = np.quantile(evenly(pairs, _COMPARED), [0.05, 0.95], axis=0)
-    sides = np.maximum(high - low, 1e-300)
-    scaled = pairs / (_PATCH * np.repeat([sides[:2].max(), sides[2:].max()], 2))
-    places = _count_patches(np.ascontiguousarray(evenly(scaled[inliers], _COMPARED)), _JUDGED)
-    if places == _JUDGED or places <= 4:
+def independent_places(
+    inliers: Floats, outliers: int, sides: Floats, threshold: float
+) -> tuple[int, bool]:
+    """How many patches hold `inliers`, and whether that many would beat chance as single matches.
+
+    `sides` (4,) are the extents of all the pairs.
+    """
+    first, second = _PATCH * max(sides[:2]) + 1e-300, _PATCH * max(sides[2:]) + 1e-300
+    places = _count_patches(evenly(inliers, COMPARED) / (first, first, second, second), _AMPLE)
+    if places == _AMPLE or places <= 4:
         return places, places > 4
-    total = places + int(np.count_nonzero(~inliers))
-    share, chance = (places - 4) / (total - 4), math.pi * threshold**2 / sides[2:].prod()
+    free, chance = places + outliers - 4, math.pi * threshold**2 / (sides[2] * sides[3] + 1e-300)
+    share = (places - 4) / free
     return places, bool(
-        share > chance and (total - 4) * divergence(share, chance + 1e-300) > log_tests(total, 4)
+        share > chance and free * divergence(share, chance + 1e-300) > log_tests(free + 4, 4)
     )
 
 

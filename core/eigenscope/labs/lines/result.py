@@ -66,7 +66,7 @@ class LinesResult(Result):
         shifted = Line(model.normal, float(model.distances(start)))
         day = np.datetime64(int(start[0]), "D")
         formula = _equation(shifted, digits_needed(bounds - start))
-        return tr("{equation}, x in days since {date}", equation=formula, date=day)
+        return formula.replace("x", f" (x − {day})")
 
     def labels(self) -> Array:
         """Per point, the number of the model that it supports, from 1, or 0 for none."""

@@ -1,6 +1,7 @@
 """The metrics, listings and notes of a result."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
@@ -25,18 +26,16 @@ def metrics(result: LinesResult) -> tuple[Metric, ...]:
     )
     rival = result.method_fits[0]
     form = f".{digits_needed(result.points.bounds) + 1}g"
-    per_day = tr("per day") if result.axes.times[0] else ""
+    leads = not generated and not result.axes.times[0]
     shown = [
-        Metric(
-            key, label, value, per_day * (key == "slope"), form, not generated and key in _LEADING
-        )
+        Metric(key, label, value, format=form, lead=leads and key in _LEADING)
         for key, label, value in _coefficients(fit.model)
     ]
     if isinstance(fit.model, Line):
         error = fit.model.slope_error if math.isfinite(fit.model.slope_error) else None
-        label = tr("Slope's error")
-        shown.insert(1, Metric("slope_error", label, error, per_day, ".2g", not generated))
-        shown += _per_period(result, fit.model)
+        shown.insert(1, Metric("slope_error", tr("Slope's error"), error, "", ".2g", leads))
+        if result.axes.times[0]:
+            shown = _over_time(result, *shown)
         shown.append(Metric("residuals", tr("Residuals"), RESIDUALS[result.residuals]))
     shown.insert(0, Metric("equation", tr("Equation"), own.equation))
     if generated:
@@ -150,14 +149,23 @@ def error_title(result: LinesResult) -> str:
     return tr("Error") if result.truth is not None else tr("RMS")
 
 
-def _per_period(result: LinesResult, line: Line) -> list[Metric]:
-    """The slope again, where a day is far from the span of the times."""
-    days = np.ptp(result.points.bounds[:, 0])
-    if not result.axes.times[0] or math.isinf(line.slope) or 2 <= days <= 365:
-        return []
-    if days < 2:
-        return [Metric("slope_per_hour", tr("Slope"), line.slope / 24, tr("per hour"))]
-    return [Metric("slope_per_year", tr("Slope"), line.slope * 365.25, tr("per year"))]
+def _over_time(result: LinesResult, slope: Metric, error: Metric, start: Metric) -> list[Metric]:
+    """Slopes are per day. Where that is far from the span of the times, another period leads."""
+    slope, error = replace(slope, unit=tr("per day")), replace(error, unit=tr("per day"))
+    if result.axes.times[0] == "date":
+        start = replace(start, label=tr("y at 1970-01-01"))
+    key, label, days = "daily", tr("Per day"), 1.0
+    if (span := np.ptp(result.points.bounds[:, 0])) < 2:
+        key, label, days = "hourly", tr("Per hour"), 1 / 24
+    elif span > 365:
+        key, label, days = "yearly", tr("Per year"), 365.25
+    return [
+        Metric(f"{key}_slope", label, slope.value and slope.value * days, lead=True),
+        Metric(f"{key}_error", error.label, error.value and error.value * days, "", ".2g", True),
+        slope,
+        error,
+        start,
+    ]
 
 
 def _coefficients(model: Model) -> list[tuple[str, str, float | None]]:
