@@ -50,7 +50,7 @@ def test_a_large_cloud_is_shown_before_its_first_result(lab, tmp_path, monkeypat
 def test_the_curves_pass_through_the_result_and_their_marker_sets_keep(lab):
     curves = lab.view.curves
     x, y = curves.lines[0].getData()
-    assert 10 ** np.interp(np.log10(800), x, y) == pytest.approx(lab.result.values["rms"])
+    assert 10 ** np.interp(np.log10(800), x, y) == pytest.approx(lab.result.values["surface_rms"])
     drag_on_plot(lab, curves, *((np.log10(count), y.mean()) for count in (800, 400, 160)))
     assert lab.idle().params.keep == pytest.approx(0.02, rel=0.05)
 
