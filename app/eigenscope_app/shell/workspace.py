@@ -110,8 +110,9 @@ class Workspace(QObject):
         self._show(self.document.in_lab(lab))
 
     def set_params(self, **values: Any) -> None:
-        for name, others in self.result.implied.items() if self.result else ():
-            values = {**others, **values} if values.get(name) is not None else values
+        if self.result is not None:
+            given = (name for name, value in values.items() if value is not None)
+            values = self.result.implied_by(given) | values
         self._change_setup(self.setup.with_params(**values))
 
     def set_edits(self, edits: Sequence[Edit]) -> None:

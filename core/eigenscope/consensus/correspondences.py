@@ -19,7 +19,6 @@ from eigenscope.text import tr
 _BAND = 3.44  # σ that hold 99.7% of Gaussian noise in two dimensions
 _RELIEF = 2  # a band this many times the local noise's is spanning relief, such as two walls
 # Keypoints err with longer tails than a Gaussian, so the last refit weighs them softly.
-_SOFT_WIDTH, _SOFT_REACH = 1.5, 4  # thresholds
 _EXACT = 1e-7  # of the extent: residuals below it are those of arithmetic
 _MANY = 0.2  # of the inliers: so many good matches off the plane are worth saying
 
@@ -94,10 +93,7 @@ def find_homography(
     if options.threshold is None and fit.threshold > _EXACT * spread[2:].max():
         fit = _on_one_plane(fit, pairs, rows, sides, estimator, options)
         own = pairs if len(usable) == len(pairs) else pairs[usable]
-        near = own.compress(
-            fit.model.distances(own[:, :2], own[:, 2:]) <= _SOFT_REACH * fit.threshold, 0
-        )
-        model = refine_softly(fit.model, near, _SOFT_WIDTH * fit.threshold)
+        model = refine_softly(fit.model, own, fit.threshold)
         errors, inliers = model.distances(own[:, :2], own[:, 2:]), np.zeros(len(src), np.bool_)
         inliers[usable] = within = errors <= fit.threshold
         fit = replace(

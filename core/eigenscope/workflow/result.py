@@ -141,6 +141,9 @@ class Result(Displayed):
     implied: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
     unused: frozenset[str] = frozenset()  # those with no effect on this input
 
+    def implied_by(self, names: Iterable[str]) -> dict[str, Any]:
+        return {key: value for name in names for key, value in self.implied.get(name, {}).items()}
+
     @property
     def values(self) -> dict[str, Any]:
         """The metrics by key, less the timings."""

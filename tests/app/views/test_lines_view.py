@@ -176,6 +176,15 @@ def test_a_click_on_a_draws_dot_goes_to_that_draw(window):
     assert driver.view.timeline.position == worst
 
 
+def test_a_sweep_of_the_threshold_on_measurements_finds_what_its_slider_does(window):
+    driver = window("lines", sample="wine").trigger("sweep").choose("sweep.x", "threshold")
+    driver.find("sweep.seeds").setValue(1)
+    sweep = driver.click("sweep.run").window.docks.sweep.sweep
+    x, y = driver.type("threshold", sweep.axes["threshold"][-4]).result.points.xy.T
+    misses = abs(y - driver.result.fits[0].model.predict(x))
+    assert sweep.values["inliers"][0, -4] == (misses <= driver.params.threshold).sum()
+
+
 def test_measurements_keep_their_residuals_under_a_threshold_and_show_their_error(window):
     driver = window("lines", sample="wine")
     picture, line = driver.view.picture, driver.result.fits[0].model

@@ -1,5 +1,6 @@
 """The Sweep dock: one or two parameters against any figure, over several seeds."""
 
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 from PySide6.QtWidgets import QGridLayout, QPushButton, QSpinBox, QWidget
@@ -7,6 +8,7 @@ from PySide6.QtWidgets import QGridLayout, QPushButton, QSpinBox, QWidget
 from eigenscope.text import tr
 from eigenscope.workflow.params import Spec, specs
 from eigenscope.workflow.result import Listing
+from eigenscope.workflow.setup import Setup
 from eigenscope_app.shell.docks.controls import slider_span
 from eigenscope_app.shell.docks.panel import Panel
 from eigenscope_app.shell.workspace import Workspace
@@ -144,7 +146,7 @@ class SweepPanel(Panel):
             self._remark.setText(tr("Run it, then click the plot to apply a setting."))
         else:
             swept = {name: getattr(setup.params, name) for name in self.sweep.axes}
-            outdated = self.sweep.setup.with_params(**swept) != setup
+            outdated = self.sweep.setup.with_params(**swept) != self._as_shown(setup, swept)
             self._remark.setText(tr("Run with earlier settings.") if outdated else "")
 
     def apply_theme(self) -> None:
@@ -164,10 +166,16 @@ class SweepPanel(Panel):
             return
         axes = self._axes[1].values() | self._axes[0].values()
         axes = dict(reversed(axes.items()))
+        setup = self._as_shown(setup, axes)
         seeds = self._seeds.value() if self._seeds.isEnabled() else 1
         workers.start(
             "sweep", tr("Sweeping"), lambda: sweep(setup, axes, seeds), self._show, self._show
         )
+
+    def _as_shown(self, setup: Setup[Any], swept: Iterable[str]) -> Setup[Any]:
+        """`setup`, such that the swept parameters mean what their sliders do."""
+        result = self.workspace.result
+        return setup.with_params(**result.implied_by(swept)) if result else setup
 
     def _label_button(self) -> None:
         self._run.setText(tr("Cancel") if self.workspace.workers.running("sweep") else tr("Run"))

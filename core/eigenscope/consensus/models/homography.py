@@ -13,6 +13,7 @@ from eigenscope.consensus.verdict.matches import count_places, evenly, too_few_p
 from eigenscope.runtime.kernels import kernel, simd_kernel
 
 _BLOCK = 320  # pairs whose terms fit in the fastest cache
+_SOFT_WIDTH, _SOFT_REACH = 1.5, 4  # thresholds; at that reach a pair weighs under 2%
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,15 +59,16 @@ class Homography:
         return np.sqrt(variance * np.square(gains).sum(axis=(1, 2)))
 
 
-def refine_softly(model: Homography, rows: Floats, width: float) -> Homography:
-    """`model` refitted to pairs (n, 4), each with the weight 1 / (1 + r² / `width`²)²."""
+def refine_softly(model: Homography, rows: Floats, threshold: float) -> Homography:
+    """`model` refitted to the pairs (n, 4) near it, each with the weight 1 / (1 + r² / width²)²."""
+    rows = rows.compress(model.distances(rows[:, :2], rows[:, 2:]) <= _SOFT_REACH * threshold, 0)
     some = evenly(rows)
     frame = Frame(some.mean(axis=0), float(np.ptp(some, axis=0).max()))
     estimator = HomographyEstimator(1.0, False)
     into, back = estimator.conversions(frame)
     start = (np.linalg.inv(back) @ model.matrix @ np.linalg.inv(into)).ravel()
     pairs = frame.columns(rows, np.arange(len(rows)))
-    return estimator.describe(_descend(start, pairs, width / frame.scale), frame)
+    return estimator.describe(_descend(start, pairs, _SOFT_WIDTH * threshold / frame.scale), frame)
 
 
 def _descend(model: Floats, pairs: Floats, width: float) -> Floats:

@@ -24,7 +24,7 @@ def keep_the_plausible(
     total, steps = columns.shape[1], []
     squares = estimator.squares(model, columns)
     kept = squares <= squared_limit(threshold)
-    while True:
+    while not steps or np.isfinite(squares[kept]).all():  # a refit can put pairs past the horizon
         steps.append((model, kept.copy(), squares[kept].sum(dtype=float)))
         waiting = np.flatnonzero(~kept & np.isfinite(squares))
         if not len(waiting):

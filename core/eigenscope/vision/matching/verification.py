@@ -8,7 +8,7 @@ import numpy as np
 from eigenscope.arrays import Floats, Indices, Mask
 from eigenscope.consensus.correspondences import find_homography
 from eigenscope.consensus.fit import RansacOptions, Trace
-from eigenscope.consensus.models.homography import Homography
+from eigenscope.consensus.models.homography import Homography, refine_softly
 from eigenscope.consensus.verdict.matches import count_places, too_few_places
 from eigenscope.display import Displayed
 from eigenscope.errors import NoModelError
@@ -18,6 +18,7 @@ from eigenscope.vision.matching.ratio_test import Matches
 
 FEWEST_PLACES = 10
 _LEAST_AGREEMENT = 0.05
+_GUIDED_ROUNDS = 2  # the first brings the far corners within reach
 _CELL = 8  # pixels of the picture that SIFT saw
 _LEAST_THRESHOLD = 1.0  # the same; even in a copy, keypoints of coarse octaves stray this far
 
@@ -69,6 +70,11 @@ def verify(
 
     threshold = options.threshold or max(fit.threshold, _LEAST_THRESHOLD * second.pixel)
     model = fit.model
+    if options.threshold is None and not fit.reason:
+        # Guided matching: a nearest neighbour that lands where the model says needs no ratio test.
+        nearest = np.hstack([first.points, second.points[matches.nearest[:, 0]]])
+        for _ in range(_GUIDED_ROUNDS):
+            model = refine_softly(model, nearest, fit.threshold)
     errors = model.distances(src, dst)
     inliers = errors <= threshold
     places = min(
