@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from eigenscope.arrays import Floats
+from eigenscope.arrays import Floats, Mask
 from eigenscope.consensus.estimator import Estimator
 from eigenscope.consensus.scoring import squared_limit
 
@@ -21,7 +21,8 @@ def keep_the_plausible(
     estimator: Estimator[Any], model: Floats, columns: Floats, threshold: float
 ) -> tuple[Floats, float]:
     """Take the nearest outliers back one by one, and stop where the rest are least plausible."""
-    total, steps = columns.shape[1], []
+    total = columns.shape[1]
+    steps: list[tuple[Floats, Mask, float]] = []
     squares = estimator.squares(model, columns)
     kept = squares <= squared_limit(threshold)
     while not steps or np.isfinite(squares[kept]).all():  # a refit can put pairs past the horizon
@@ -33,7 +34,7 @@ def keep_the_plausible(
         model = estimator.refitted(model, columns.compress(kept, axis=1))
         squares = estimator.squares(model, columns)
 
-    def log_false_alarms(step: tuple[Floats, Any, float]) -> float:
+    def log_false_alarms(step: tuple[Floats, Mask, float]) -> float:
         count, half = int(step[1].sum()), estimator.residual_dims / 2
         a, b = half * (count - estimator.sample_size), half * (steps[-1][1].sum() - count)
         if a <= 0 or b == 0:
