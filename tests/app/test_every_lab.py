@@ -28,6 +28,7 @@ from eigenscope_app.main import main
 CASES = {
     "lines": (None, "threshold", 8.0, 20.0),
     "pca": ("wine", "components", 2, 3),
+    "scan": ("tunnel-38645", "low", 0.5, 1.5),
     "curvature": ("tunnel-38645", "radius", 0.3, 0.5),
     "simplify": ("tunnel-38645", "keep", 0.05, 0.2),
     "shapes": ("tunnel-38645", "threshold", 0.004, 0.02),

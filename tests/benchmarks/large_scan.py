@@ -24,7 +24,7 @@ def report():
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "survey.las"
         _in_a_process("write_survey", path)
-        labs = "tunnel", "shapes", "curvature"
+        labs = "scan", "tunnel", "shapes", "curvature"
         rows = ([f"`{lab}`", *_in_a_process("inspect", path, lab).split("\t")] for lab in labs)
         yield from table(titles, rows)
 
@@ -52,7 +52,9 @@ def inspect(path, lab):
         QTest.mousePress(canvas, LEFT, pos=QPoint(100, 100))
         for step in range(60):
             started = time.perf_counter()
+            last = canvas.picture
             QTest.mouseMove(canvas, QPoint(120 + 3 * step, 100 + step))
+            driver.wait_until(lambda last=last: canvas.picture is not last)
             canvas.repaint()
             frames.append(time.perf_counter() - started)
         orbit = f"{1 / np.median(frames):.0f} frames a second, of {canvas.drawn_count:,} points"

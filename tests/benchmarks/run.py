@@ -18,7 +18,7 @@ sys.path[0] = str(HERE.parent)
 from benchmarks.harness import race_table, write_part  # noqa: E402
 
 RACES = sorted(path.stem.removeprefix("bench_") for path in HERE.glob("bench_*.py"))
-WINDOW = ["sliders", "startup", "sitting", "large_scan"]
+WINDOW = ["sliders", "startup", "sitting", "orbit", "large_scan"]
 PACKAGES = "numpy numba PySide6-Essentials pyqtgraph scikit-learn scikit-image open3d-cpu"
 
 

@@ -9,7 +9,7 @@ from typing import Any
 from eigenscope.errors import InputError
 from eigenscope.workflow.lab import Lab
 from eigenscope.workflow.params import Spec, specs
-from eigenscope.workflow.setup import ReadOptions
+from eigenscope.workflow.setup import UNITS, ReadOptions
 
 
 def lab_parser(lab: Lab) -> argparse.ArgumentParser:
@@ -118,6 +118,7 @@ def _add_reading(group: argparse._ArgumentGroup, lab: Lab) -> None:
         group.add_argument("--skip-rows", type=int, metavar="N", help="lines to ignore at the top")
     if lab.reads == "cloud":
         group.add_argument("--mesh-points", type=int, metavar="N", help="sample a mesh's faces")
+        group.add_argument("--unit", metavar="UNIT", help=f"of the coordinates: {', '.join(UNITS)}")
 
 
 def _literal(text: str) -> str:

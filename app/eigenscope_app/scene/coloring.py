@@ -1,4 +1,4 @@
-"""What gives points their colours. Only the points in sight are ever looked up.
+"""What gives points their colours. Colourings with equal keys give equal colours.
 
 Values that are fewer than the points are a preview: they belong to the points
 `detail_order(len(points), len(values))`, and only those are drawn.
@@ -10,15 +10,22 @@ from dataclasses import dataclass
 import numpy as np
 from PySide6.QtGui import QColor
 
-from eigenscope.arrays import Array, Indices
+from eigenscope.arrays import Array, Indices, Mask
+from eigenscope.text import tr
 from eigenscope_app.theme import theme
-from eigenscope_app.widgets.colors import ColorScale
+from eigenscope_app.widgets.colors import ColorScale, band_colors
 from eigenscope_app.widgets.legend import Swatch
 
 
 def channels(color: str) -> Array:
     parsed = QColor(color)
     return np.array([parsed.red(), parsed.green(), parsed.blue()], np.uint8)
+
+
+def packed(rgb: Array, alpha: int = 255) -> Array:
+    """uint8 (…, 3) as 0xAARRGGBB."""
+    red, green, blue = (rgb[..., channel].astype(np.uint32) for channel in range(3))
+    return np.uint32(alpha << 24) | red << 16 | green << 8 | blue
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +37,22 @@ class Scalars:
 
     def rgb(self, rows: Indices) -> Array:
         return self.scale.rgb(self.values[rows])
+
+    @property
+    def key(self) -> object:
+        return id(self.values), self.scale
+
+    def bands(self, shown: Mask | None) -> list[Swatch]:
+        """The shares of the shown points that lie below, within and above the scale's range."""
+        counted = shown if shown is not None and len(shown) == len(self.values) else np.True_
+        below, above = self.scale.outside(self.values)
+        within = ~(below | above | np.isnan(self.values))
+        counts = [np.count_nonzero(band & counted) for band in (below, within, above)]
+        names = tr("Below"), tr("Within"), tr("Above")
+        return [
+            Swatch(f"{name} {count / max(sum(counts), 1):.2%} ({count:,})", color)
+            for name, count, color in zip(names, counts, band_colors(), strict=True)
+        ]
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,6 +66,10 @@ class Categories:
         table = np.array([channels(swatch.color) for swatch in self.swatches])
         return table.take(self.values[rows], axis=0)
 
+    @property
+    def key(self) -> object:
+        return id(self.values), [swatch.color for swatch in self.swatches]
+
 
 @dataclass(frozen=True, eq=False)
 class Rgb:
@@ -51,7 +78,11 @@ class Rgb:
     values: Array
 
     def rgb(self, rows: Indices) -> Array:
-        return self.values.take(rows, axis=0)
+        return self.values[rows]
+
+    @property
+    def key(self) -> object:
+        return id(self.values)
 
 
 @dataclass(frozen=True)
@@ -62,6 +93,10 @@ class Solid:
 
     def rgb(self, rows: Indices) -> Array:
         return np.tile(channels(self.color or theme().neutral), (len(rows), 1))
+
+    @property
+    def key(self) -> object:
+        return self.color
 
 
 Coloring = Scalars | Categories | Rgb | Solid

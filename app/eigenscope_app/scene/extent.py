@@ -54,12 +54,18 @@ class Extent:
             return Camera(azimuth=8, elevation=8, pole="-y" if ahead else "y").framing(self.body)
         return Camera(azimuth=self._heading() - 35, elevation=30).framing(self.body)
 
-    def nearest_axis(self, direction: Floats) -> Floats:
+    def nearest_axis(self, direction: Floats, lengthwise: bool = False) -> Floats:
         """Along the cloud, across it, up or down: whichever is closest to `direction`."""
         axes = Camera(azimuth=self._heading()).axes
         alike = axes @ direction
-        best = np.abs(alike).argmax()
-        return axes[best] * np.sign(alike[best])
+        best = 0 if lengthwise else np.abs(alike).argmax()
+        return axes[best] * np.copysign(1, alike[best])
+
+    def middle_across(self, direction: Floats) -> Floats:
+        """The middle of the cut half way along `direction`, which is inside even a bent tunnel."""
+        along = np.abs((self.body - self.center) @ direction)
+        cut = self.body[along <= np.quantile(along, 0.05)]
+        return np.quantile(cut, [0.05, 0.95], axis=0).mean(axis=0)
 
     def _heading(self) -> float:
         """Degrees from the x axis to the cloud's long side, seen from above."""

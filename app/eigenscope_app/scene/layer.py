@@ -1,52 +1,32 @@
-"""A cloud with its colours, and the frames made of it. No step touches all its points."""
+"""A cloud with its colours, and the frozen scene that a renderer is handed."""
 
 import math
-from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
-from eigenscope.arrays import Array, Floats, Indices, Mask
-from eigenscope.clouds.spatial.detail import detail_order
-from eigenscope.clouds.spatial.region import Region, inside
+from eigenscope.arrays import Floats, Indices, Mask
 from eigenscope_app.scene.camera import Screen
-from eigenscope_app.scene.coloring import Coloring, Solid, channels
+from eigenscope_app.scene.coloring import Coloring, Solid
 from eigenscope_app.scene.extent import Extent
-from eigenscope_app.scene.renderers.raster import FrameBuffer, Raster
+from eigenscope_app.scene.overlays import Overlay
+from eigenscope_app.scene.viewpoint import Look
 from eigenscope_app.theme import theme
 
-_BATCH = 1 << 17  # points between two looks at the event queue
-_FADE = 0.85  # share of the background in points that are not lit
+_SMALLEST, _LARGEST = 2, 11  # pixels across a point
+_CLOSING = 2.2  # spacings across a disc that leaves 2% of a random scatter's surface uncovered
+_SLACK = 0.003  # of the cloud's radius: how far a fitted outline may lie inside its own surface
 
 
-@dataclass(frozen=True)
-class Shot:
-    """All that decides which point each pixel shows."""
-
-    screen: Screen
-    clip: Region
-    count: int  # how many points, in the order of detail
-    size: int  # of a point, in pixels
-    preview: bool
-
-
-@dataclass(frozen=True, eq=False)
-class DrawnPoints:
-    count: int
-    clip: Region
-    indices: Indices  # into the cloud
-    ranks: Indices  # in the order of detail
-    points: Floats
-
-
+@dataclass(eq=False)
 class Layer:
-    def __init__(self, points: Floats, extent: Extent, solid: bool = True) -> None:
-        """The points of a `solid` layer are sized to close the gaps between them."""
-        self.points, self.extent, self._solid = points, extent, solid
-        self.coloring: Coloring = Solid()
-        self.lit: Mask | None = None
-        self._sample: DrawnPoints | None = None
-        self._gathered = np.zeros(0, np.int64), points[:0]  # the longest prefix asked for so far
+    points: Floats
+    extent: Extent
+    solid: bool = True  # its points are sized to close the gaps between them
+    coloring: Coloring = field(default_factory=Solid)
+    lit: Mask | None = None  # the others are faded
+    shown: Mask | None = None  # the others are not drawn
+    faces: Indices | None = None
 
     @property
     def colored(self) -> int:
@@ -55,48 +35,41 @@ class Layer:
             return len(self.points)
         return min(len(self.coloring.values), len(self.points))
 
-    def point_size(self, zoom: float, count: int, least: float) -> float:
-        """The width in pixels that suits `count` points."""
-        spacing = math.sqrt(self.extent.area / max(count, 1)) * zoom
-        return min(max((2.2 if self._solid else 0.7) * spacing, least), 3.5 * least)
 
-    def sample(self, count: int, clip: Region) -> DrawnPoints:
-        if self._sample is None or (self._sample.count, self._sample.clip) != (count, clip):
-            if count > len(self._gathered[0]):
-                indices = detail_order(len(self.points), count)
-                self._gathered = indices, self.points.take(indices, axis=0)
-            indices, points = self._gathered[0][:count], self._gathered[1][:count]
-            ranks = np.flatnonzero(inside(points, clip))
-            if clip:
-                indices, points = indices[ranks], points.take(ranks, axis=0)
-            self._sample = DrawnPoints(count, clip, indices, ranks, points)
-        return self._sample
+@dataclass(frozen=True, eq=False)
+class Scene:
+    """All that decides a picture. It crosses to the drawing thread, so `layer` is a copy."""
 
-    def rgb(self, rows: Indices) -> Array:
-        """Colours of the points at `rows` of the colouring."""
-        rgb = self.coloring.rgb(rows)
-        if self.lit is not None and len(self.lit) == self.colored:
-            faded = (rgb * (1 - _FADE) + channels(theme().canvas) * _FADE).astype(np.uint8)
-            rgb = np.where(self.lit[rows, None], rgb, faded)
-        return rgb
+    layer: Layer
+    overlays: tuple[Overlay, ...]
+    look: Look
+    screen: Screen  # in the device's pixels
+    ratio: float  # of those to the pixels that widgets count in
 
-    def rasterize(self, shot: Shot) -> Iterator[FrameBuffer | None]:
-        """Yield None after each batch, and last a frame that shows rows of the colouring."""
-        raster = Raster(shot.screen, self.extent.radius, shot.size)
-        if shot.count < len(self.points):
-            sample = self.sample(shot.count, shot.clip)
-            raster.add(sample.points, sample.ranks if shot.preview else sample.indices)
-        else:
-            for start in range(0, len(self.points), _BATCH):
-                batch = self.points[start : start + _BATCH]
-                rows = np.arange(start, start + len(batch))
-                if shot.clip:
-                    kept = inside(batch, shot.clip)
-                    batch, rows = batch[kept], rows[kept]
-                raster.add(batch, rows)
-                yield None
-        yield raster.finish()
+    @property
+    def faces(self) -> Indices | None:
+        """Those to draw as a surface."""
+        whole = self.layer.colored == len(self.layer.points)
+        return self.layer.faces if whole and self.look.surfaces else None
 
-    def frame(self, shot: Shot) -> FrameBuffer:
-        """`rasterize` without its pauses."""
-        return next(filter(None, self.rasterize(shot)))
+    def point_sizes(self, count: int) -> tuple[float, float, float]:
+        """Pixels across one of `count` points: at the target, and then at least and at most."""
+        if self.faces is not None:  # they show only where no triangle uses them
+            return 1.0, 1.0, 1.0
+        spacing = math.sqrt(self.layer.extent.area / max(count, 1)) * self.screen.zoom
+        size = (_CLOSING if self.layer.solid else 0.7) * spacing * self.look.point_size
+        pixel = self.ratio * theme().scale * self.look.point_size
+        return size, max(1.0, _SMALLEST * pixel), max(1.0, _LARGEST * pixel)
+
+    def shading_reach(self, count: int) -> int:
+        """Pixels to the neighbours that shade a pixel: a point's width, so that none has a halo."""
+        size, least, largest = self.point_sizes(count)
+        nearest = 0.5 if self.screen.camera.projection == "walk" else 1  # w of what looms largest
+        return round(max(2 * self.ratio, least, min(size / nearest, largest)))
+
+    @property
+    def slack(self) -> float:
+        """How far, in pixels at the target, an overlay may lie behind a surface and still show."""
+        size, least, _ = self.point_sizes(self.layer.colored)
+        radius = self.layer.extent.radius * self.screen.zoom
+        return float(np.clip(size, least, max(least, 0.02 * radius))) * 2 + _SLACK * radius

@@ -8,11 +8,13 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import QObject, Signal
 
+from eigenscope.arrays import Floats
 from eigenscope.clouds.spatial.region import Region, slab
-from eigenscope_app.scene.camera import POLES, Camera
+from eigenscope_app.scene.camera import POLES, PROJECTIONS, Camera
 from eigenscope_app.scene.extent import Extent
 
 POINT_SIZES = (0.3, 3.0)
+_REACH = 0.2  # of the cloud's radius: how far ahead a walker's target lies, which sets the pace
 
 
 @dataclass(frozen=True)
@@ -21,6 +23,7 @@ class Look:
     clip: Region = ()  # only what is inside is drawn
     point_size: float = 1.0  # times the size that just closes the gaps
     shading: bool = True
+    surfaces: bool = True  # of a mesh, in place of its vertices
 
 
 class Viewpoint(QObject):
@@ -43,13 +46,38 @@ class Viewpoint(QObject):
         self.extent = extent
         if self._framed is None or not self._framed.resembles(extent):
             self._framed = extent
-            self.change(camera=extent.home(), clip=())
+            self.change(camera=self._outside(extent.home()), clip=())
 
     def go_home(self) -> None:
-        self.change(camera=self.extent.home())
+        self.change(camera=self._outside(self.extent.home()))
 
     def look_from(self, azimuth: float, elevation: float) -> None:
-        self.change(camera=Camera(azimuth=azimuth, elevation=elevation).framing(self.extent.body))
+        self.change(camera=self._outside(Camera(azimuth=azimuth, elevation=elevation)))
+
+    def project(self, projection: str) -> None:
+        """A walk starts in the middle of the cloud, looking along it."""
+        camera = self.look.camera
+        if projection == camera.projection:
+            return
+        if projection == "walk":
+            level = np.cross(POLES[camera.pole][2], camera.axes[0])
+            along = self.extent.nearest_axis(level, lengthwise=True)
+            self.stand_at(self.extent.middle_across(along), along)
+        elif camera.projection == "walk":
+            self.change(
+                camera=replace(self.extent.home(), projection=projection).framing(self.extent.body)
+            )
+        else:
+            self.change(camera=replace(camera, projection=projection))
+
+    def stand_at(self, point: Floats, direction: Floats) -> None:
+        eye, ahead = np.asarray(point, float), np.asarray(direction, float)
+        self.change(camera=self.look.camera.standing(eye, ahead, _REACH * self.extent.radius))
+
+    def _outside(self, camera: Camera) -> Camera:
+        """Framing the cloud, in perspective if the view is."""
+        projection = "parallel" if self.look.camera.parallel else "perspective"
+        return replace(camera, projection=projection).framing(self.extent.body)
 
     def clip_at(self, share: float) -> None:
         """Hide the nearest `share` of the cloud. The plane keeps the direction it first had."""
@@ -83,13 +111,15 @@ class Viewpoint(QObject):
                 )
             ]
             pole, shading = str(saved["pole"]), bool(state["shading"])
+            projection = str(dict(saved).get("projection", "parallel"))
         except (KeyError, TypeError, ValueError):
             return
         sound = all(map(math.isfinite, numbers)) and min(width, height) > 0
-        if sound and pole in POLES and len(clip) in (0, 5):
+        if sound and pole in POLES and projection in PROJECTIONS and len(clip) in (0, 5):
             self.change(
-                camera=Camera((x, y, z), (width, height), azimuth, elevation, pole),
+                camera=Camera((x, y, z), (width, height), azimuth, elevation, pole, projection),
                 clip=tuple(clip),
                 point_size=float(np.clip(size, *POINT_SIZES)),
                 shading=shading,
+                surfaces=bool(state.get("surfaces", True)),
             )

@@ -22,7 +22,7 @@ class Rail(QToolBar):
             action = QAction(lab.title, self.labs, checkable=True)
             action.setObjectName(f"lab.{lab.name}")
             action.setToolTip(lab.summary)
-            action.setShortcut(QKeySequence(f"Ctrl+{number}"))
+            action.setShortcut(QKeySequence(f"Ctrl+{number % 10}"))
             action.triggered.connect(lambda *_, name=lab.name: workspace.turn_to(name))
             self._icons[lab.name] = action
             self.addAction(action)

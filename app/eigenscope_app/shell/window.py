@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QApplication, QMainWindow, QWidget
 from eigenscope.text import tr
 from eigenscope.workflow.lab import NAMES
 from eigenscope.workflow.setup import Input
+from eigenscope_app.opengl import prepare_window
 from eigenscope_app.shell.actions.animation import Recorder
 from eigenscope_app.shell.actions.exporting import Exporting
 from eigenscope_app.shell.actions.menus import Menus
@@ -53,6 +54,7 @@ class MainWindow(QMainWindow):
         parts = self.picture, self.docks, self.rail, self.banner, self.appearance
         self.menus = Menus(self, workspace, *parts, self.opening, self.projects, exporting)
         self._lay_out()
+        prepare_window(self)
         workspace.workers.failed.connect(self._show_failure)
         self.projects.saved.connect(lambda path: self.tell_success(tr("Saved {path}", path=path)))
         workspace.opened.connect(self.banner.clear_notice)

@@ -4,8 +4,8 @@ import math
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from PySide6.QtCore import QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent, QPen
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QColor, QImage, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from eigenscope.text import tr
@@ -95,6 +95,8 @@ def _paint_swatch(painter: QPainter, swatch: Swatch, center: QPointF, size: floa
 class ColorBar(QWidget):
     """One line: a colour scale's title, its lowest value, the ramp, its highest value."""
 
+    clicked = Signal()
+
     def __init__(self) -> None:
         super().__init__()
         self.scale: ColorScale | None = None
@@ -110,14 +112,25 @@ class ColorBar(QWidget):
     def sizeHint(self) -> QSize:
         return QSize(320, self.fontMetrics().height() + 8)
 
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.clicked.emit()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Space, Qt.Key.Key_Return):
+            self.clicked.emit()
+        else:
+            super().keyPressEvent(event)
+
     def paintEvent(self, event: QPaintEvent) -> None:
         if self.scale is None:
             return
         scale, metrics, height = self.scale, self.fontMetrics(), self.height()
         digits = 3 + max(0, int(math.log10(abs(scale.high) / (scale.high - scale.low) + 1e-9)))
-        low, high = (f"{end:.{digits}g}".replace("-", "−") for end in (scale.low, scale.high))
+        factor, unit = scale.readable
+        ends = (float(f"{end * factor:.{digits}g}") for end in (scale.low, scale.high))
+        low, high = (f"{end:.{max(digits, 6)}g}".replace("-", "−") for end in ends)
         grey = tr("no value") if self._missing else ""
-        title = f"{scale.title} ({scale.unit})" if scale.unit else scale.title
+        title = f"{scale.title} ({unit})" if unit else scale.title
         fixed = metrics.horizontalAdvance(low + high + grey) + 52 + (30 if grey else 0)
         title = metrics.elidedText(title, Qt.TextElideMode.ElideMiddle, self.width() - fixed - 40)
         ramp = min(260, self.width() - fixed - metrics.horizontalAdvance(title))

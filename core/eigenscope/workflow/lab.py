@@ -17,6 +17,7 @@ from eigenscope.workflow.setup import Input, Setup
 NAMES: tuple[str, ...] = (
     "lines",
     "pca",
+    "scan",
     "curvature",
     "simplify",
     "shapes",

@@ -151,9 +151,9 @@ def flag(default: bool, label: str, help: str, **how: Unpack[Placement]) -> Any:
     return _declare(Spec("flag", default, label, help, **how))
 
 
-def option(label: str, help: str, **how: Unpack[Placement]) -> Any:
+def option(label: str, help: str, auto: str = "", **how: Unpack[Placement]) -> Any:
     """A name that only the data can offer, such as a column's; None picks one automatically."""
-    return _declare(Spec("option", None, label, help, **how))
+    return _declare(Spec("option", None, label, help, auto=auto, **how))
 
 
 def random_seed(**how: Unpack[Placement]) -> Any:

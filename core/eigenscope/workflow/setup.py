@@ -13,6 +13,8 @@ from eigenscope_resources import SAMPLES
 
 P = TypeVar("P", bound=Params, covariant=True)
 
+UNITS = {"m": 1.0, "cm": 0.01, "mm": 0.001, "km": 1000.0, "ft": 0.3048, "in": 0.0254}  # in metres
+
 
 @dataclass(frozen=True)
 class File:
@@ -55,10 +57,17 @@ class ReadOptions:
     mesh_points: int | None = None
     header: bool | None = None
     skip_rows: int | None = None
+    unit: str | None = None  # of a cloud's coordinates; it labels them, and converts nothing
 
     def __post_init__(self) -> None:
         if self.columns is not None:
             object.__setattr__(self, "columns", tuple(self.columns))
+        if self.unit is not None:
+            if (unit := str(self.unit).strip().lower()) not in UNITS:
+                message = tr("{name} must be one of {choices}, not {value!r}.")
+                choices = ", ".join(UNITS)
+                raise InputError(message.format(name="unit", choices=choices, value=self.unit))
+            object.__setattr__(self, "unit", unit)
 
     def given(self, *names: str) -> dict[str, Any]:
         """The options that are set; only those among `names`, if any are named."""

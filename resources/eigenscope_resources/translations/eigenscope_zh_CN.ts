@@ -67,6 +67,10 @@
    <translation>一个圆</translation>
   </message>
   <message>
+   <source>A cloud has no edit {kind!r} with {count} value(s).</source>
+   <translation>点云没有带 {count} 个值的编辑 {kind!r}。</translation>
+  </message>
+  <message>
    <source>A column called x, y or z holds text. Choose the columns.</source>
    <translation>名为 x、y 或 z 的列含有文本。请选择列。</translation>
   </message>
@@ -81,6 +85,10 @@
   <message>
    <source>A homography file must hold exactly nine numbers.</source>
    <translation>单应矩阵文件必须恰好含有九个数。</translation>
+  </message>
+  <message>
+   <source>A lasso needs a camera's twelve numbers, and three corners or more.</source>
+   <translation>套索需要相机的十二个数以及至少三个顶点。</translation>
   </message>
   <message>
    <source>A match must be nearer than this share of the second-nearest distance.</source>
@@ -105,6 +113,10 @@
   <message>
    <source>A region needs five numbers for each pair of faces.</source>
    <translation>区域的每一对面需要五个数。</translation>
+  </message>
+  <message>
+   <source>A scan in its own colours: filter, slice, measure and trim it.</source>
+   <translation>以本色查看扫描数据：筛选、切片、测量和修剪。</translation>
   </message>
   <message>
    <source>A scheduler needs Dask: install the cluster extra.</source>
@@ -147,8 +159,24 @@
    <translation>约有 {count:,} 个正确匹配不在这个平面上。场景有纵深，或有物体移动了。</translation>
   </message>
   <message>
+   <source>Above</source>
+   <translation>高于</translation>
+  </message>
+  <message>
    <source>Across</source>
    <translation>横轴</translation>
+  </message>
+  <message>
+   <source>Across a bearing</source>
+   <translation>垂直于方位角</translation>
+  </message>
+  <message>
+   <source>Across x</source>
+   <translation>垂直于 x</translation>
+  </message>
+  <message>
+   <source>Across y</source>
+   <translation>垂直于 y</translation>
   </message>
   <message>
    <source>Adaptive</source>
@@ -279,8 +307,16 @@
    <translation>基（中灰为 0）</translation>
   </message>
   <message>
+   <source>Bearing</source>
+   <translation>方位角</translation>
+  </message>
+  <message>
    <source>Before: {count:,} points</source>
    <translation>简化前：{count:,} 个点</translation>
+  </message>
+  <message>
+   <source>Below</source>
+   <translation>低于</translation>
   </message>
   <message>
    <source>Best so far</source>
@@ -315,12 +351,20 @@
    <translation>图块</translation>
   </message>
   <message>
+   <source>Blue to red</source>
+   <translation>蓝到红</translation>
+  </message>
+  <message>
    <source>Blur</source>
    <translation>模糊</translation>
   </message>
   <message>
    <source>Bottom</source>
    <translation>仰视</translation>
+  </message>
+  <message>
+   <source>Bridge deck</source>
+   <translation>桥面</translation>
   </message>
   <message>
    <source>Bring back the whole cloud</source>
@@ -471,8 +515,28 @@
    <translation>圆半径</translation>
   </message>
   <message>
+   <source>Cividis</source>
+   <translation>Cividis 蓝黄</translation>
+  </message>
+  <message>
    <source>Claim</source>
    <translation>论断</translation>
+  </message>
+  <message>
+   <source>Class</source>
+   <translation>类别</translation>
+  </message>
+  <message>
+   <source>Class {code}</source>
+   <translation>类别 {code}</translation>
+  </message>
+  <message>
+   <source>Classes</source>
+   <translation>类别</translation>
+  </message>
+  <message>
+   <source>Classes to hide, by number or name, with commas.</source>
+   <translation>要隐藏的类别，用编号或名称，以逗号分隔。</translation>
   </message>
   <message>
    <source>Classic experiment, 20 outliers</source>
@@ -507,6 +571,10 @@
    <translation>点击以应用该设置。</translation>
   </message>
   <message>
+   <source>Click to set the range, the colours, or pass/fail bands</source>
+   <translation>单击可设置范围、配色或合格判定区间</translation>
+  </message>
+  <message>
    <source>Click two points to measure their distance</source>
    <translation>点击两个点以测量距离</translation>
   </message>
@@ -535,6 +603,10 @@
    <translation>咖啡</translation>
   </message>
   <message>
+   <source>Colour</source>
+   <translation>颜色</translation>
+  </message>
+  <message>
    <source>Colour by</source>
    <translation>着色依据</translation>
   </message>
@@ -545,6 +617,10 @@
   <message>
    <source>Colour space</source>
    <translation>颜色空间</translation>
+  </message>
+  <message>
+   <source>Colours</source>
+   <translation>配色</translation>
   </message>
   <message>
    <source>Column {name} is read as text: it holds “{text}”.</source>
@@ -613,6 +689,10 @@
   <message>
    <source>Computing</source>
    <translation>正在计算</translation>
+  </message>
+  <message>
+   <source>Conductor</source>
+   <translation>导线</translation>
   </message>
   <message>
    <source>Confidence</source>
@@ -689,6 +769,10 @@
   <message>
    <source>Curves</source>
    <translation>曲线</translation>
+  </message>
+  <message>
+   <source>Cut a slice, and show it flat.</source>
+   <translation>切出一个切片并摊平显示。</translation>
   </message>
   <message>
    <source>Cylinder</source>
@@ -811,6 +895,10 @@
    <translation>拖出一个框，选择框内的点</translation>
   </message>
   <message>
+   <source>Drag the two lines to show only the points between them</source>
+   <translation>拖动两条线，只显示其间的点</translation>
+  </message>
+  <message>
    <source>Drag to light up these points; click to show all</source>
    <translation>拖动以高亮这些点；点击以显示全部</translation>
   </message>
@@ -829,6 +917,18 @@
   <message>
    <source>Draw each shape's outline and number. Click a point to single out its shape.</source>
    <translation>画出每个形状的轮廓和编号。点击一个点可单独查看它所属的形状。</translation>
+  </message>
+  <message>
+   <source>Draw in software</source>
+   <translation>用软件绘制</translation>
+  </message>
+  <message>
+   <source>Draw round the points to keep</source>
+   <translation>圈出要保留的点</translation>
+  </message>
+  <message>
+   <source>Draw with OpenGL</source>
+   <translation>用 OpenGL 绘制</translation>
   </message>
   <message>
    <source>Draw {draw:,}: rejected as collinear or mirrored</source>
@@ -1015,6 +1115,10 @@
    <translation>正在导出</translation>
   </message>
   <message>
+   <source>Extent in {axis}</source>
+   <translation>{axis} 向范围</translation>
+  </message>
+  <message>
    <source>Faces</source>
    <translation>人脸</translation>
   </message>
@@ -1053,6 +1157,10 @@
   <message>
    <source>Figure…</source>
    <translation>图形…</translation>
+  </message>
+  <message>
+   <source>Filter by</source>
+   <translation>筛选字段</translation>
   </message>
   <message>
    <source>Final fit</source>
@@ -1255,6 +1363,14 @@
    <translation>灰度图像</translation>
   </message>
   <message>
+   <source>Ground</source>
+   <translation>地面</translation>
+  </message>
+  <message>
+   <source>Guard wire</source>
+   <translation>地线</translation>
+  </message>
+  <message>
    <source>Header</source>
    <translation>表头</translation>
   </message>
@@ -1275,6 +1391,10 @@
    <translation>成立</translation>
   </message>
   <message>
+   <source>Hide classes</source>
+   <translation>隐藏类别</translation>
+  </message>
+  <message>
    <source>Hide the faces that were recognised.</source>
    <translation>隐藏已正确识别的人脸。</translation>
   </message>
@@ -1283,12 +1403,36 @@
    <translation>隐藏点云靠近观察者的一侧</translation>
   </message>
   <message>
+   <source>Hide the points above this value.</source>
+   <translation>隐藏高于此值的点。</translation>
+  </message>
+  <message>
+   <source>Hide the points below this value.</source>
+   <translation>隐藏低于此值的点。</translation>
+  </message>
+  <message>
+   <source>High noise</source>
+   <translation>高位噪点</translation>
+  </message>
+  <message>
+   <source>High vegetation</source>
+   <translation>高植被</translation>
+  </message>
+  <message>
    <source>Home</source>
    <translation>初始视角</translation>
   </message>
   <message>
    <source>Homography</source>
    <translation>单应矩阵</translation>
+  </message>
+  <message>
+   <source>Horizontal {across:.5g}   Vertical {up:.5g}</source>
+   <translation>水平 {across:.5g}   垂直 {up:.5g}</translation>
+  </message>
+  <message>
+   <source>House and garden, in colour (synthetic)</source>
+   <translation>房屋与花园，彩色（合成）</translation>
   </message>
   <message>
    <source>How a face becomes a few numbers.</source>
@@ -1359,6 +1503,10 @@
    <translation>在带符号的图中，中灰表示零。</translation>
   </message>
   <message>
+   <source>In the slice</source>
+   <translation>切片内</translation>
+  </message>
+  <message>
    <source>Inlier band</source>
    <translation>内点带</translation>
   </message>
@@ -1381,6 +1529,10 @@
   <message>
    <source>Instead of a share, keep points that are at least this far apart.</source>
    <translation>不按比例，而是保留彼此至少相距这么远的点。</translation>
+  </message>
+  <message>
+   <source>Insulator</source>
+   <translation>绝缘子</translation>
   </message>
   <message>
    <source>Intercept</source>
@@ -1467,6 +1619,14 @@
    <translation>保留比例</translation>
   </message>
   <message>
+   <source>Keep shown</source>
+   <translation>保留所示</translation>
+  </message>
+  <message>
+   <source>Keep slice</source>
+   <translation>保留切片</translation>
+  </message>
+  <message>
    <source>Keep this result, to compare others with.</source>
    <translation>保留这个结果，以便与其他结果对比。</translation>
   </message>
@@ -1549,6 +1709,10 @@
   <message>
    <source>Laser sweep of a street</source>
    <translation>街道的激光扫描</translation>
+  </message>
+  <message>
+   <source>Lasso</source>
+   <translation>套索</translation>
   </message>
   <message>
    <source>Later ones</source>
@@ -1707,6 +1871,14 @@
    <translation>正在寻找形状</translation>
   </message>
   <message>
+   <source>Low noise</source>
+   <translation>低位噪点</translation>
+  </message>
+  <message>
+   <source>Low vegetation</source>
+   <translation>低植被</translation>
+  </message>
+  <message>
    <source>Map</source>
    <translation>展开图</translation>
   </message>
@@ -1803,6 +1975,14 @@
    <translation>k₂ 的中位数</translation>
   </message>
   <message>
+   <source>Medium vegetation</source>
+   <translation>中等植被</translation>
+  </message>
+  <message>
+   <source>Meshes as surfaces</source>
+   <translation>网格显示为曲面</translation>
+  </message>
+  <message>
    <source>Method</source>
    <translation>方法</translation>
   </message>
@@ -1851,6 +2031,10 @@
    <translation>副本亮度的倍数；超过白色的部分会被截断。</translation>
   </message>
   <message>
+   <source>Narrow the cloud to these points, for every scan lab. Undo brings the rest back.</source>
+   <translation>在所有扫描实验中只保留这些点。撤销可恢复其余的点。</translation>
+  </message>
+  <message>
    <source>Nearest</source>
    <translation>最近</translation>
   </message>
@@ -1893,6 +2077,10 @@
   <message>
    <source>Neuron {number}</source>
    <translation>神经元 {number}</translation>
+  </message>
+  <message>
+   <source>Never classified</source>
+   <translation>从未分类</translation>
   </message>
   <message>
    <source>New Project</source>
@@ -1955,6 +2143,10 @@
    <translation>纯噪声</translation>
   </message>
   <message>
+   <source>None</source>
+   <translation>无</translation>
+  </message>
+  <message>
    <source>None found.</source>
    <translation>未发现。</translation>
   </message>
@@ -2013,6 +2205,10 @@
   <message>
    <source>Of each person; the others are tested.</source>
    <translation>每人用于训练的张数；其余用于测试。</translation>
+  </message>
+  <message>
+   <source>Of the slice. Auto is about a hundredth of the cloud's extent.</source>
+   <translation>切片的厚度。自动时约为点云范围的百分之一。</translation>
   </message>
   <message>
    <source>Offset</source>
@@ -2139,8 +2335,16 @@
    <translation>PSNR</translation>
   </message>
   <message>
+   <source>Parallel</source>
+   <translation>平行投影</translation>
+  </message>
+  <message>
    <source>Parameters</source>
    <translation>参数</translation>
+  </message>
+  <message>
+   <source>Pass or fail</source>
+   <translation>合格判定</translation>
   </message>
   <message>
    <source>Passes</source>
@@ -2197,6 +2401,10 @@
   <message>
    <source>Person</source>
    <translation>人</translation>
+  </message>
+  <message>
+   <source>Perspective</source>
+   <translation>透视</translation>
   </message>
   <message>
    <source>Photos</source>
@@ -2259,6 +2467,10 @@
    <translation>扫描中的平面、圆柱和球。</translation>
   </message>
   <message>
+   <source>Plasma</source>
+   <translation>Plasma 紫黄</translation>
+  </message>
+  <message>
    <source>Play or Pause</source>
    <translation>播放或暂停</translation>
   </message>
@@ -2303,6 +2515,10 @@
    <translation>面上采点数</translation>
   </message>
   <message>
+   <source>Points shown</source>
+   <translation>所显示的点</translation>
+  </message>
+  <message>
    <source>Points that are clearly noise are the first to go.</source>
    <translation>明显是噪声的点最先被去掉。</translation>
   </message>
@@ -2321,6 +2537,10 @@
   <message>
    <source>Poor</source>
    <translation>差</translation>
+  </message>
+  <message>
+   <source>Position</source>
+   <translation>位置</translation>
   </message>
   <message>
    <source>Preparing</source>
@@ -2433,6 +2653,10 @@
   <message>
    <source>Radius {radius}, ovality {ovality}</source>
    <translation>半径 {radius}，椭圆度 {ovality}</translation>
+  </message>
+  <message>
+   <source>Rail</source>
+   <translation>铁轨</translation>
   </message>
   <message>
    <source>Random</source>
@@ -2563,6 +2787,10 @@
    <translation>移除选框和刷选</translation>
   </message>
   <message>
+   <source>Remove the points inside, and keep the rest</source>
+   <translation>移除其中的点，保留其余的点</translation>
+  </message>
+  <message>
    <source>Repeat the search over many seeds, and compare its success with the formula.</source>
    <translation>用许多种子重复搜索，并把成功率与公式对比。</translation>
   </message>
@@ -2577,6 +2805,10 @@
   <message>
    <source>Report</source>
    <translation>报告</translation>
+  </message>
+  <message>
+   <source>Reset</source>
+   <translation>重置</translation>
   </message>
   <message>
    <source>Reset Layout</source>
@@ -2625,6 +2857,10 @@
   <message>
    <source>Right person</source>
    <translation>同一人</translation>
+  </message>
+  <message>
+   <source>Road surface</source>
+   <translation>路面</translation>
   </message>
   <message>
    <source>Rotation</source>
@@ -2757,6 +2993,10 @@
   <message>
    <source>Scale</source>
    <translation>缩放</translation>
+  </message>
+  <message>
+   <source>Scan</source>
+   <translation>扫描</translation>
   </message>
   <message>
    <source>Scans and meshes</source>
@@ -2895,6 +3135,18 @@
    <translation>显示全部。</translation>
   </message>
   <message>
+   <source>Show or hide each class</source>
+   <translation>显示或隐藏各个类别</translation>
+  </message>
+  <message>
+   <source>Show what lies below, within and above the range, with shares.</source>
+   <translation>显示低于、处于和高于该范围的部分及其比例。</translation>
+  </message>
+  <message>
+   <source>Shown</source>
+   <translation>显示</translation>
+  </message>
+  <message>
    <source>Shows the copy from the side.</source>
    <translation>从侧面观看副本。</translation>
   </message>
@@ -2941,6 +3193,22 @@
   <message>
    <source>Skipped</source>
    <translation>已跳过</translation>
+  </message>
+  <message>
+   <source>Slice</source>
+   <translation>切片</translation>
+  </message>
+  <message>
+   <source>Slice, as a drawing</source>
+   <translation>切片图纸</translation>
+  </message>
+  <message>
+   <source>Slice, as a table</source>
+   <translation>切片表格</translation>
+  </message>
+  <message>
+   <source>Slice: {count:,} points</source>
+   <translation>切片：{count:,} 个点</translation>
   </message>
   <message>
    <source>Slope</source>
@@ -3235,6 +3503,10 @@
    <translation>内点的最大距离。“自动”根据各形状自己的噪声分别确定。</translation>
   </message>
   <message>
+   <source>The field of the histogram. Auto follows the colour, or takes height.</source>
+   <translation>直方图所用的字段。自动时跟随颜色，或取高度。</translation>
+  </message>
+  <message>
    <source>The field {name} must have one value for each of {count} points.</source>
    <translation>字段 {name} 必须为 {count} 个点各提供一个值。</translation>
   </message>
@@ -3287,8 +3559,16 @@
    <translation>文件是空的。</translation>
   </message>
   <message>
+   <source>The file names no unit of length. Declare it under Data.</source>
+   <translation>文件未注明长度单位。请在“数据”中指定。</translation>
+  </message>
+  <message>
    <source>The filter that parts the bands.</source>
    <translation>用来分离子带的滤波器。</translation>
+  </message>
+  <message>
+   <source>The filters hide every point.</source>
+   <translation>筛选条件隐藏了所有的点。</translation>
   </message>
   <message>
    <source>The first image has no keypoints: it is blank or too small.</source>
@@ -3471,6 +3751,10 @@
    <translation>保存的视图已损坏，已被略去。</translation>
   </message>
   <message>
+   <source>The scan's own colours</source>
+   <translation>扫描数据的本色</translation>
+  </message>
+  <message>
    <source>The script is on the clipboard.</source>
    <translation>脚本已复制到剪贴板。</translation>
   </message>
@@ -3495,6 +3779,10 @@
    <translation>图块的边长，以像素计。</translation>
   </message>
   <message>
+   <source>The slice's x, y or z; along a bearing, its distance from the cloud's middle.</source>
+   <translation>切片的 x、y 或 z；沿方位角时为到点云中心的距离。</translation>
+  </message>
+  <message>
    <source>The standard deviation of the noise on the generated good points.</source>
    <translation>生成的好点上噪声的标准差。</translation>
   </message>
@@ -3517,6 +3805,10 @@
   <message>
    <source>The values are too small to square. Rescale or standardise them.</source>
    <translation>数值太小，无法求平方。请缩放或标准化。</translation>
+  </message>
+  <message>
+   <source>The way that the slice faces, clockwise from y. Auto is along the cloud.</source>
+   <translation>切片的朝向，从 y 轴顺时针计。自动时沿点云的长向。</translation>
   </message>
   <message>
    <source>The weights diverged within {steps} samples. Lower the learning rate.</source>
@@ -3617,6 +3909,10 @@
   <message>
    <source>These ratios count numbers, not bytes, and leave out PCA's basis.</source>
    <translation>这些比值按数值个数而非字节计算，且不含 PCA 的基。</translation>
+  </message>
+  <message>
+   <source>Thickness</source>
+   <translation>厚度</translation>
   </message>
   <message>
    <source>This could not be read. Change an option to try again.</source>
@@ -3723,6 +4019,10 @@
    <translation>正在变换人脸</translation>
   </message>
   <message>
+   <source>Transmission tower</source>
+   <translation>输电塔</translation>
+  </message>
+  <message>
    <source>Triangle {face} uses a vertex that does not exist.</source>
    <translation>三角形 {face} 使用了不存在的顶点。</translation>
   </message>
@@ -3791,6 +4091,10 @@
    <translation>两个圆环（合成）</translation>
   </message>
   <message>
+   <source>Unclassified</source>
+   <translation>未分类</translation>
+  </message>
+  <message>
    <source>Uncrop</source>
    <translation>取消裁剪</translation>
   </message>
@@ -3807,6 +4111,10 @@
    <translation>均匀，均值为零</translation>
   </message>
   <message>
+   <source>Unit of length</source>
+   <translation>长度单位</translation>
+  </message>
+  <message>
    <source>Unrelated photos</source>
    <translation>无关的照片</translation>
   </message>
@@ -3817,6 +4125,10 @@
   <message>
    <source>Up ({unit})</source>
    <translation>向上（{unit}）</translation>
+  </message>
+  <message>
+   <source>Up to</source>
+   <translation>至</translation>
   </message>
   <message>
    <source>Valley</source>
@@ -3859,12 +4171,24 @@
    <translation>视角</translation>
   </message>
   <message>
+   <source>Viridis</source>
+   <translation>Viridis 紫绿黄</translation>
+  </message>
+  <message>
    <source>Voxel grid</source>
    <translation>体素网格</translation>
   </message>
   <message>
+   <source>Walk inside (W, A, S, D)</source>
+   <translation>在内部漫游（W、A、S、D）</translation>
+  </message>
+  <message>
    <source>Warped image</source>
    <translation>变换后的图像</translation>
+  </message>
+  <message>
+   <source>Water</source>
+   <translation>水体</translation>
   </message>
   <message>
    <source>Wavelet</source>
@@ -3959,6 +4283,10 @@
    <translation>标记为剔除的点不参与计算，导出时保留：{count:,}。</translation>
   </message>
   <message>
+   <source>Within</source>
+   <translation>范围内</translation>
+  </message>
+  <message>
    <source>Workbench (synthetic)</source>
    <translation>工作台（合成）</translation>
   </message>
@@ -4031,6 +4359,10 @@
    <translation>无值</translation>
   </message>
   <message>
+   <source>none</source>
+   <translation>无</translation>
+  </message>
+  <message>
    <source>nothing</source>
    <translation>无</translation>
   </message>
@@ -4057,6 +4389,10 @@
   <message>
    <source>residuals must give one number for each of {count} rows, not {shape}.</source>
    <translation>residuals 必须为 {count} 行中的每一行给出一个数，而不是 {shape}。</translation>
+  </message>
+  <message>
+   <source>rgb, height or any field. Auto takes rgb, else intensity, else height.</source>
+   <translation>rgb、height 或任意字段。自动时依次取 rgb、强度、高度。</translation>
   </message>
   <message>
    <source>ring</source>

@@ -1,14 +1,25 @@
 import json
+from dataclasses import asdict
 
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QColor, QWheelEvent
-from PySide6.QtWidgets import QApplication, QSlider, QToolButton
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import (
+    QApplication,
+    QCheckBox,
+    QDoubleSpinBox,
+    QPushButton,
+    QSlider,
+    QToolButton,
+)
 
 from eigenscope.clouds.spatial.detail import detail_order
-from eigenscope.clouds.spatial.region import inside
 from eigenscope.clouds.synthetic import UTM
+from eigenscope.files.clouds.cloud import Cloud
+from eigenscope.workflow.inputs.cloud_edits import passing
+from eigenscope.workflow.setup import Edit
 from eigenscope_app import opengl
 from eigenscope_app.scene import (
     Categories,
@@ -20,37 +31,44 @@ from eigenscope_app.scene import (
     Rgb,
     Scalars,
     Solid,
-    canvas,
 )
-from eigenscope_app.scene import view as view_module
+from eigenscope_app.scene.renderers import blocks, studio
 from eigenscope_app.theme import theme
-from eigenscope_app.widgets.colors import ColorScale
+from eigenscope_app.widgets.colors import ColorScale, band_colors
 from eigenscope_app.widgets.legend import Swatch
 
 LEFT = Qt.MouseButton.LeftButton
 # Millimetres apart at survey coordinates, where float32 would merge them all.
 GRID = np.mgrid[:6, :5, :1].reshape(3, -1).T * 0.001 + UTM
+WALL = np.mgrid[-1:1:200j, -1:1:200j, :1].reshape(3, -1).T
 RED = Solid("#ff0000")
 
 
-def open_view(qtbot):
+@pytest.fixture(params=opengl.RENDERERS)
+def view(qtbot, request):
+    """Under each renderer in turn."""
+    choice = opengl.renderer_choice()
+    before = choice.name
+    choice.choose(request.param)
     view = CloudView(crop=True, select=True)
     qtbot.addWidget(view)
+    opengl.prepare_window(view)
     view.resize(640, 480)
     view.show()
     view.main.set_cloud(GRID, RED)
     view.viewpoint.look_from(0, 90)
     view.viewpoint.change(shading=False)
-    qtbot.waitUntil(lambda: not view.busy)
-    return view
+    drawn(view)
+    assert (view.main.canvas.gl is not None) == (request.param == "opengl")
+    yield view
+    choice.choose(before)
 
 
-@pytest.fixture
-def view(qtbot, monkeypatch):
-    """A view with no OpenGL."""
-    for module in canvas, view_module:
-        monkeypatch.setattr(module, "probe_opengl", lambda: opengl.OpenGL("No driver."))
-    return open_view(qtbot)
+def drawn(view):
+    """The picture as it is on screen, once there is nothing more to draw."""
+    while view.busy:
+        QTest.qWait(1)
+    return view.main.stage.grab().toImage()
 
 
 def place(view, point):
@@ -59,12 +77,13 @@ def place(view, point):
 
 
 def color_at(view, point):
-    return view.main.stage.grab().toImage().pixelColor(place(view, point)).name()
+    return drawn(view).pixelColor(place(view, point)).name()
 
 
-def drag(qtbot, view, start, end, button=LEFT):
+def drag(qtbot, view, start, *path, button=LEFT):
     qtbot.mousePress(view.main.canvas, button, pos=start)
-    qtbot.mouseMove(view.main.canvas, end)
+    for end in path:
+        qtbot.mouseMove(view.main.canvas, end)
     qtbot.mouseRelease(view.main.canvas, button, pos=end)
 
 
@@ -99,8 +118,8 @@ def test_the_nearer_point_hides_the_farther(view):
 def test_a_preview_draws_and_picks_only_its_points(view, qtbot):
     shown = detail_order(30, 10)
     view.main.set_cloud(GRID, Rgb(np.zeros((10, 3), np.uint8)))
-    drawn = [row for row in range(30) if color_at(view, GRID[row]) == "#000000"]
-    assert drawn == sorted(shown)
+    black = [row for row in range(30) if color_at(view, GRID[row]) == "#000000"]
+    assert black == sorted(shown)
     assert view.main.canvas.pick(QPointF(place(view, GRID[shown[4]]))) == shown[4]
 
 
@@ -113,26 +132,37 @@ def test_a_click_picks_and_two_measure(view, qtbot):
     for row in 0, 19:
         qtbot.mouseClick(view.main.canvas, LEFT, pos=place(view, GRID[row]))
     assert picked == [17, None]
-    assert view.main.canvas.overlays["measure"][-1].text.startswith("0.005 ")
+    assert view.main.canvas.overlays["measure"][-1].text.split()[:5] == [
+        "0.005",
+        "Horizontal",
+        "0.005",
+        "Vertical",
+        "0",
+    ]
 
 
-@pytest.mark.parametrize(
-    ("tool", "signal"), [("select", "region_selected"), ("crop", "crop_requested")]
-)
-def test_a_box_holds_the_points_behind_it(view, qtbot, tool, signal):
-    view.viewpoint.look_from(20, 50)
+@pytest.mark.parametrize("projection", ["parallel", "perspective"])
+@pytest.mark.parametrize("tool", ["select", "crop", "lasso"])
+def test_a_box_or_a_lasso_holds_the_points_behind_it(view, qtbot, tool, projection):
+    points = np.random.default_rng(0).random((2000, 3)) + UTM
+    view.main.set_cloud(points, RED)
+    view.viewpoint.project(projection)
     press(qtbot, view, tool)
-    with qtbot.waitSignal(getattr(view, signal)) as caught:
-        drag(qtbot, view, QPoint(400, 300), QPoint(200, 100))
-    x, y, _ = view.main.canvas.view_screen().project(GRID)
-    expected = (abs(x - 300) < 100) & (abs(y - 200) < 100)
-    assert expected.any()
-    assert np.array_equal(inside(GRID, json.loads(json.dumps(caught.args[0]))), expected)
+    corners = [(400, 300), (400, 100), (200, 100)]
+    with qtbot.waitSignal(view.region_selected if tool == "select" else view.trim_requested) as got:
+        drag(qtbot, view, *(QPoint(*corner) for corner in corners))
+    x, y, _ = view.main.canvas.view_screen().project(points)
+    expected = (
+        (abs(x - 300) < 100) & (abs(y - 200) < 100) & (y < x - 100 if tool == "lasso" else True)
+    )
+    edits = [Edit("crop", got.args[0])] if tool == "select" else got.args[0]
+    saved = [Edit(**json.loads(json.dumps(asdict(edit), allow_nan=False))) for edit in edits]
+    assert expected.sum() > 100 and np.array_equal(passing(Cloud(points), saved), expected)
 
 
 def test_orbit_pan_and_zoom_follow_the_mouse(view, qtbot):
     start = place(view, GRID[8])
-    drag(qtbot, view, QPoint(50, 50), QPoint(90, 70), Qt.MouseButton.RightButton)
+    drag(qtbot, view, QPoint(50, 50), QPoint(90, 70), button=Qt.MouseButton.RightButton)
     moved, span = place(view, GRID[8]), view.viewpoint.look.camera.span[0]
     assert (moved - start - QPoint(40, 20)).manhattanLength() <= 2
     none = Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier, Qt.ScrollPhase.NoScrollPhase
@@ -196,15 +226,15 @@ def test_overlays_are_drawn_and_removed(view):
     assert color_at(view, middle) == theme().canvas
 
 
-def test_a_large_cloud_is_thinned_then_refined_then_only_recoloured(view, qtbot, monkeypatch):
-    monkeypatch.setattr(canvas, "_MOST", 1 << 17)
-    cloud = np.random.default_rng(0).random((300_000, 3))
+def test_a_large_cloud_is_glimpsed_and_then_drawn_whole(view, qtbot, monkeypatch):
+    monkeypatch.setattr(blocks, "GLIMPSE", 1000)
+    monkeypatch.setattr(studio, "GLIMPSE", 1000)
+    cloud = np.random.default_rng(0).random((30_000, 3))
     view.main.set_cloud(cloud, RED)
-    view.grab()
-    assert view.main.canvas.drawn_count < len(cloud)
-    qtbot.waitUntil(lambda: not view.busy)
+    qtbot.waitUntil(lambda: view.main.canvas.drawn_count == 1000)
+    drawn(view)
     assert view.main.canvas.drawn_count == len(cloud)
-    monkeypatch.setattr(view.main.canvas.layer, "rasterize", None)
+    monkeypatch.setattr(blocks, "_sorted", None)
     view.main.set_cloud(cloud, Solid("#00ff00"))
     assert color_at(view, [0.5, 0.5, 0.5]) == "#00ff00"
 
@@ -228,16 +258,88 @@ def test_an_image_shows_both_panes_at_any_size(view):
     assert red[blue].all()
 
 
-def test_opengl_draws_what_the_rasteriser_draws(qtbot, monkeypatch):
-    assert not opengl.probe_opengl().problem
-    monkeypatch.setattr(canvas, "probe_opengl", lambda: opengl.OpenGL(accelerated=True))
-    view = open_view(qtbot)
-    qtbot.waitUntil(lambda: view.main.canvas.gl is not None, timeout=60_000)
-    colors = np.random.default_rng(0).integers(0, 200, (30, 3), np.uint8)
-    view.main.set_cloud(GRID, Rgb(colors))
-    view.viewpoint.look_from(30, 40)
-    qtbot.waitUntil(lambda: not view.busy)
-    assert view.main.canvas._picture.frame is None
-    image = view.main.canvas.grab().toImage()
-    assert [image.pixelColor(place(view, p)).getRgb()[:3] for p in GRID] == list(map(tuple, colors))
-    assert view.main.canvas.pick(QPointF(place(view, GRID[11]))) == 11
+def test_a_stray_point_casts_no_halo(view):
+    view.main.set_cloud(np.vstack([WALL, [0, 0, 0.5]]), RED)
+    view.viewpoint.look_from(0, 90)
+    view.viewpoint.change(shading=True)
+    image, at = drawn(view), place(view, [0, 0, 0])
+    near = (at + QPoint(x, y) for x in range(-15, 16) for y in range(-15, 16))
+    assert min(image.pixelColor(each).red() for each in near) > 245
+
+
+def test_hidden_points_are_neither_drawn_nor_picked(view):
+    view.main.set_shown(np.arange(30) != 7)
+    assert (color_at(view, GRID[7]), color_at(view, GRID[8])) == (theme().canvas, "#ff0000")
+    assert view.main.canvas.pick(QPointF(place(view, GRID[7]))) is None
+
+
+@pytest.mark.parametrize("projection", ["parallel", "perspective"])
+def test_overlays_are_hidden_by_what_stands_in_front(view, projection):
+    view.main.set_cloud(WALL, RED)
+    view.viewpoint.look_from(0, 90)
+    view.viewpoint.project(projection)
+    for height, color in (-0.4, "#ff0000"), (0, "#0000ff"), (0.4, "#0000ff"):
+        square = np.mgrid[-0.5:0.5:2j, -0.4:0.5:2j, height:height:1j].T[0]
+        line = np.array([[-3, 0, height], [3, 0, height]])
+        dot = Markers(line.mean(axis=0), "#0000ff")
+        for item in Lines(line, "#0000ff", 5), dot, Mesh.grid(square, "#0000ff", 1):
+            view.main.set_overlay("item", item)
+            assert color_at(view, [0, 0, height]) == color
+    view.main.set_overlay("item", Lines(line - [0, 0, 0.8], "#0000ff", 5))
+    assert color_at(view, [1.35, 0, -0.4]) == "#0000ff"
+    view.main.set_overlay("item", Lines(line - [0, 0, 0.8], "#0000ff", 5, through=True))
+    assert color_at(view, [0, 0, -0.4]) == "#0000ff"
+
+
+def test_a_mesh_is_a_surface_even_from_within(view):
+    corners = np.array([[0.0, 0, 0], [9, 0, 0], [0, 9, 0]]) + UTM
+    view.main.set_scan(corners, np.array([[0, 1, 2]]), None)
+    view.main.set_cloud(corners, Rgb(np.eye(3, dtype=np.uint8) * 240))
+    spot = np.array([0.5, 0.25, 0.25]) @ corners
+    for stand in False, True:
+        if stand:
+            view.stand_at(np.add(spot, (-1, -1, 1)), (1, 1, -0.8))
+        assert QColor(color_at(view, spot)).getRgb()[:3] == pytest.approx((120, 60, 60), abs=3)
+        assert view.main.canvas.pick(QPointF(place(view, spot))) == 0
+    view.viewpoint.change(surfaces=False)
+    assert color_at(view, spot) == theme().canvas
+
+
+def test_a_walker_sees_by_the_laws_of_perspective_and_nothing_behind(view, qtbot):
+    points = np.array([[1.0, 4, 0], [2, 16, 0], [0, -4, 0]]) + UTM
+    view.main.set_cloud(points, RED)
+    view.stand_at(UTM, (0, 2, 0))
+    canvas = view.main.canvas
+    middle = canvas.rect().center()
+    focal = canvas.height() / 2 / np.tan(np.radians(65 / 2))
+    image = drawn(view)
+    for row, slope in enumerate([1 / 4, 2 / 16]):
+        at = middle + QPoint(round(focal * slope), 0)
+        assert image.pixelColor(at).name() == "#ff0000" and canvas.pick(QPointF(at)) == row
+    assert image.pixelColor(middle).name() == theme().canvas
+    qtbot.keyClick(canvas, Qt.Key.Key_W)
+    eye = view.viewpoint.look.camera.eye
+    assert eye[1] > UTM[1] + 0.05 and eye[::2] == pytest.approx(UTM[::2], abs=1e-6)
+    drag(qtbot, view, QPoint(100, 100), QPoint(200, 150))
+    camera = view.viewpoint.look.camera
+    assert camera.eye == pytest.approx(eye, abs=1e-6) and camera.azimuth > 10
+
+
+def test_the_colour_bar_is_edited_in_place_and_saved(view, qtbot):
+    coloring = Scalars(np.arange(30) / 1000, ColorScale(0, 0.03, title="Gap", unit="m"))
+    view.main.set_cloud(GRID, coloring)
+    qtbot.mouseClick(view.main.color_bar, LEFT)
+    for name, millimetres in ("scale.low", 2.5), ("scale.high", 20.5):
+        view.findChild(QDoubleSpinBox, name).setValue(millimetres)
+    view.main.set_cloud(GRID, coloring)
+    assert color_at(view, GRID[21]) == "#fde725"
+    view.findChild(QCheckBox, "scale.bands").click()
+    labels = ["Below 10.00% (3)", "Within 60.00% (18)", "Above 30.00% (9)"]
+    assert [each.label for each in view.main.legend.swatches] == labels
+    assert [color_at(view, GRID[row]) for row in (2, 3, 21)] == list(band_colors())
+    saved = json.loads(json.dumps(view.strip.state()))
+    view.findChild(QPushButton, "scale.reset").click()
+    assert view.main.color_bar.scale == coloring.scale
+    view.strip.restore(saved)
+    assert [each.label for each in view.main.legend.swatches] == labels
+    QApplication.activePopupWidget().close()

@@ -30,8 +30,8 @@ def drop(driver, path):
 @pytest.mark.parametrize(
     ("file", "lab", "slider"),
     [
-        ("torus.ply", "curvature", "radius"),
-        ("terrain.laz", "curvature", "radius"),
+        ("torus.ply", "scan", "low"),
+        ("terrain.laz", "scan", "low"),
         ("line.csv", "lines", "threshold"),
         ("wine.csv", "pca", "components"),
         ("coffee.png", "image", "components"),

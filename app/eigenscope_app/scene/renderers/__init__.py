@@ -1,1 +1,1 @@
-"""From points to pixels, with a graphics card and without."""
+"""From a scene to pixels, with a graphics card and without."""

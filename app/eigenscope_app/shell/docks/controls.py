@@ -78,7 +78,7 @@ class NumberControl(Control):
     def show_value(self, value: Any, start: Any, result: Result | None) -> None:
         name = self.spec.name
         if result is not None and name in result.units:
-            self._unit.setText(f"({result.units[name]})")
+            self._unit.setText(f"({result.units[name]})" if result.units[name] else "")
         shown: Any = result.chosen.get(name) if value is None and result is not None else value
         span = self._span if result is None else slider_span(self.spec, result)
         took = result.chosen.get(name) if self.spec.share and result is not None else None
@@ -95,7 +95,9 @@ class NumberControl(Control):
                 self.box.setValue(self.box.minimum())
             else:
                 rounded = value is None and self.spec.kind == "number"
-                self.box.setValue(float(f"{shown:.3g}") if rounded else shown)
+                # A survey coordinate is far larger than its range, and needs more digits.
+                digits = 3 + int(math.log10(max(1, abs(shown) / ((span[1] - span[0]) or math.inf))))
+                self.box.setValue(float(f"{shown:.{digits}g}") if rounded else shown)
             if self.spec.share and shown < 1:
                 shown = took or self.spec.low  # the slider counts
             if not self.slider.isSliderDown():

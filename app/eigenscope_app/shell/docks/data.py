@@ -8,10 +8,11 @@ from typing import Any
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QFormLayout
 
+from eigenscope.errors import InputError
 from eigenscope.files.kinds import PARQUET_SUFFIX, TEXT_SUFFIXES, WORKBOOK_SUFFIXES
 from eigenscope.text import tr
 from eigenscope.workflow.result import Description, Note
-from eigenscope.workflow.setup import Input, ReadOptions
+from eigenscope.workflow.setup import UNITS, Input, ReadOptions
 from eigenscope_app.shell.docks.panel import Panel
 from eigenscope_app.shell.workspace import Workspace
 from eigenscope_app.widgets.controls.drop_down import DropDown
@@ -20,6 +21,7 @@ from eigenscope_app.widgets.rows import fact_rows, listing_rows, note_rows, sele
 _ANSWERS = {tr("yes"): True, tr("no"): False}
 # Option → its label and suggestions. Anything else can be typed.
 _OPTIONS = {
+    "unit": (tr("Unit of length"), tuple(UNITS)),
     "sheet": (tr("Sheet"), ()),
     "columns": (tr("Columns"), ()),
     "header": (tr("Header"), tuple(_ANSWERS)),
@@ -106,7 +108,15 @@ class DataPanel(Panel):
             value = _ANSWERS.get(value.lower())
         elif name in ("mesh_points", "skip_rows") and value:
             value = _count(text)
-        reading: ReadOptions = replace(self._input.reading, **{name: value})
+        try:
+            reading: ReadOptions = replace(self._input.reading, **{name: value})
+        except InputError as error:
+            self.workspace.workers.failed.emit(error)
+            return
+        if name == "unit" and not self._refused:  # the edits and the settings still hold
+            if reading != self._input.reading:
+                self.workspace.open_input(replace(self.workspace.setup.input, reading=reading))
+            return
         if reading != self._input.reading:
             input = replace(self._input, reading=reading)
             same = input.paths == self.workspace.setup.input.paths

@@ -20,7 +20,7 @@ def group_swatches(data: Data) -> list[Swatch]:
         return [Swatch("", theme().inlier)]
     colors = [theme().category(index) for index in range(count)]
     if groups.ordered:
-        ramp = lookup_table(False)[np.linspace(45, 235, count).astype(int)]
+        ramp = lookup_table()[np.linspace(45, 235, count).astype(int)]
         colors = [QColor(*rgb).name() for rgb in ramp.tolist()]
     names = [f"{data.label}: {groups.names[0]}", *groups.names[1:]]
     rest = tr("other") if groups.index.max() == count else ""

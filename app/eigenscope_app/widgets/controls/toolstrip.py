@@ -74,6 +74,10 @@ class ToolStrip(QWidget):
         self._setters[name] = lambda key: box.setCurrentIndex(max(0, box.findData(key)))
         return box
 
+    def remember(self, name: str, get: Callable[[], Any], put: Callable[[Any], None]) -> None:
+        """Keep a display choice that has no control here."""
+        self._getters[name], self._setters[name] = get, put
+
     def add_label(self, text: str = "") -> QLabel:
         label = plain_label(text, "muted")
         self.row.addWidget(label)

@@ -1,4 +1,4 @@
-"""The samples that the four cloud labs share."""
+"""The samples that the scan labs share."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -13,6 +13,7 @@ _SAMPLES = (
     Sample("curved-tunnel", tr("Curved tunnel with a floor (synthetic)")),
     Sample("torus", tr("Torus (synthetic)")),
     Sample("workbench", tr("Workbench (synthetic)")),
+    Sample("courtyard", tr("House and garden, in colour (synthetic)")),
     Sample("building", tr("Building"), ("scans/building.ply",)),
     Sample("airborne", tr("Airborne scan"), ("scans/b9_training.ply",)),
 )

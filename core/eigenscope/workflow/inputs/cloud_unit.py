@@ -4,14 +4,24 @@ from functools import cache
 
 from eigenscope.files.clouds.cloud import Cloud
 from eigenscope.text import tr
-from eigenscope.workflow.setup import Input
+from eigenscope.workflow.setup import UNITS, Input
 
-_SYMBOLS = {"metre": "m", "meter": "m", "foot": "ft", "US survey foot": "ft"}
+_IN_METRES = (".e57", ".gltf", ".glb", ".bin")  # as these formats prescribe
+_SAME_UNIT = 1e-4  # the feet of the world's surveys differ by less
 
 
 def length_unit(input: Input, cloud: Cloud) -> str:
-    """That of the cloud's coordinate system; a word for no unit in particular if it has none."""
-    return "m" if input.sample else (cloud.crs and _unit_of(cloud.crs)) or tr("unit")
+    """The cloud's unit, or a word for no unit in particular if nothing names one."""
+    return known_unit(input, cloud) or tr("unit")
+
+
+def known_unit(input: Input, cloud: Cloud) -> str | None:
+    """What the user declared, else what the coordinate system or the format says."""
+    if input.reading.unit:
+        return input.reading.unit
+    if cloud.crs and (unit := _unit_of(cloud.crs)):
+        return unit
+    return "m" if input.sample or cloud.suffix in _IN_METRES else None
 
 
 @cache
@@ -19,6 +29,9 @@ def _unit_of(wkt: str) -> str | None:
     import pyproj
 
     try:
-        return _SYMBOLS.get(pyproj.CRS(wkt).axis_info[0].unit_name)
+        system = pyproj.CRS(wkt)
+        metres = system.axis_info[0].unit_conversion_factor
     except (pyproj.exceptions.CRSError, IndexError):
         return None
+    alike = (unit for unit, size in UNITS.items() if abs(metres / size - 1) < _SAME_UNIT)
+    return None if system.is_geographic else next(alike, None)

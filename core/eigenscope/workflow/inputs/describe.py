@@ -41,7 +41,7 @@ def _describe_cloud(cloud: Cloud) -> Description:
         facts.append((tr("Coordinate system"), cloud.crs.partition('"')[2].partition('"')[0]))
     if cloud.fields:
         facts.append((tr("Fields"), ", ".join(cloud.fields)))
-    reading = _reading(cloud.layout)
+    reading = _reading(cloud.layout) | {"unit": tr("auto")}
     if cloud.faces is not None:
         facts.append((tr("Triangles"), f"{len(cloud.faces):,}"))
         reading["mesh_points"] = tr("vertices")

@@ -7,13 +7,14 @@ import numpy as np
 import eigenscope as es
 from eigenscope.arrays import Array
 from eigenscope.clouds import synthetic
+from eigenscope.clouds.courtyard import courtyard
 from eigenscope.clouds.shapes.workbench import workbench
-from eigenscope.clouds.spatial.region import inside
 from eigenscope.errors import InputError
 from eigenscope.files.clouds.cloud import Cloud
 from eigenscope.files.tables.table import Table
 from eigenscope.text import tr
 from eigenscope.workflow.cache import stage
+from eigenscope.workflow.inputs.cloud_edits import passing
 from eigenscope.workflow.inputs.memory import as_table
 from eigenscope.workflow.setup import Edit, Input
 
@@ -34,8 +35,9 @@ def load_table(input: Input) -> Table:
 
 
 def load_cloud(input: Input) -> Cloud:
-    """The input's one cloud, cropped."""
-    cloud = _read_cloud(input.source)
+    """The input's one cloud, as its edits leave it."""
+    # Declaring the unit does not read the file again.
+    cloud = _read_cloud(replace(input.source, reading=replace(input.reading, unit=None)))
     return _crop(cloud, input.edits) if input.edits else cloud
 
 
@@ -66,14 +68,16 @@ def _read_cloud(input: Input) -> Cloud:
         return es.read_cloud(input.paths[0], sample=input.reading.mesh_points, **options)
     if input.sample == "torus":
         return Cloud(synthetic.torus(100_000, noise=0.001).points)
+    if input.sample == "courtyard":
+        return Cloud(*courtyard())
     if input.sample == "workbench":
         return Cloud(workbench())
     return Cloud(synthetic.tunnel(**_TUNNELS[input.sample]).points)
 
 
 @stage
-def _crop(cloud: Cloud, crops: tuple[Edit, ...]) -> Cloud:
-    kept = np.flatnonzero(inside(cloud.points, [value for crop in crops for value in crop.values]))
+def _crop(cloud: Cloud, edits: tuple[Edit, ...]) -> Cloud:
+    kept = np.flatnonzero(passing(cloud, edits))
     if not len(kept):
         raise InputError(tr("The crop leaves no points."))
     return cloud.select(kept)

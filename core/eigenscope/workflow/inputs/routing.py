@@ -23,7 +23,7 @@ def suitable_lab(input: Input, current: str) -> str:
     if kind == "image":
         return "match" if current == "match" else "image"
     if kind == "cloud":
-        return current if reads == "cloud" else "curvature"
+        return current if reads == "cloud" else "scan"
     with serving(input.source):
         table = load_table(input)
     columns = len(table.names)
@@ -32,7 +32,7 @@ def suitable_lab(input: Input, current: str) -> str:
     if current == "pca":
         return current
     if input.paths and len(table.values) >= _FEWEST_IN_A_SCAN and _holds_positions(table):
-        return "curvature"
+        return "scan"
     return "lines" if columns <= 3 or _has(table, "x|x1", "y|y1") else "pca"
 
 
