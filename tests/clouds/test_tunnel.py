@@ -54,7 +54,7 @@ def test_a_rising_curve_with_a_floor():
     found = es.inspect_tunnel(truth.points)
     assert_sections(found.sections, 2.75, 0.06)
     assert (found.bore.length, found.bore.grade) == pytest.approx((90, 0.03), rel=0.001)
-    assert found.floor.line.offset == pytest.approx(0.6 * 2.75, abs=0.002)
+    assert np.median(np.sort(found.profile[:, 1])[:60]) == pytest.approx(-0.6 * 2.75, abs=0.002)
     assert not found.bulges and len(found.intrusions) == 1
 
 
@@ -69,7 +69,7 @@ def test_any_size_and_course(unit, heading, grade, curve):
     course = {"heading": heading, "grade": grade, "curve_radius": curve}
     points = synthetic.tunnel(15_000, length=12, **course, **FLAWS).points * unit
     found = es.inspect_tunnel(points, spacing=unit)
-    assert len(found.sections) == 12 and found.floor is None
+    assert len(found.sections) == 12
     assert_sections(found.sections, 2.75 * unit, 0.06 * unit, unit)
 
 
@@ -83,7 +83,7 @@ def test_a_tripod_scan_of_an_arch():
     points = station + rays * np.random.default_rng(0).normal(ranges, 0.002)[:, None]
     found = es.inspect_tunnel(points[np.abs(points[:, 0] - 10) < 10])
     assert_sections(found.sections, 4, 0.08)
-    assert found.floor is not None and not found.intrusions and not found.bulges
+    assert not found.intrusions and not found.bulges
 
 
 @pytest.mark.parametrize("height", [1.2, 3])
@@ -135,13 +135,14 @@ def test_order_copies_and_threads_change_nothing_that_matters(set_threads):
 
 def test_other_clouds_are_no_tunnel(data):
     rng = np.random.default_rng(0)
-    ball, corridor = rng.normal(size=(4000, 3)), rng.random((6000, 3))
-    corridor[np.arange(6000), rng.integers(1, 3, 6000)] = rng.integers(0, 2, 6000)
+    ball, room = rng.normal(size=(4000, 3)), rng.random((6000, 3))
+    room[np.arange(6000), rng.integers(0, 3, 6000)] = rng.integers(0, 2, 6000)
     for points in (
         ball,
         ball / np.linalg.norm(ball, axis=1, keepdims=True),
         ball * [1, 1, 0.001],
-        corridor * [30, 3, 3],
+        room * [6, 4, 3],
+        room * [9, 4, 2.5],
         np.ones((500, 3)),
         ball[:5],
         workbench(10_000),

@@ -84,7 +84,7 @@ def test_the_exported_cloud_has_deviations_from_the_design(scan, tmp_path):
 def test_sliders_repeat_no_search(scan):
     first = run(TUNNEL, scan).inspection
     moved = run(TUNNEL, scan, clearance=2.0, design_radius=2.8, tolerance=0.02).inspection
-    assert moved.sections is first.sections and moved.unrolled is first.unrolled
+    assert moved.sections.offsets is first.sections.offsets and moved.unrolled is first.unrolled
     assert run(TUNNEL, scan, spacing=0.5).inspection.bore is first.bore
     assert (
         run(ESTIMATORS, scan, count=1).shapes.surfaces[0]

@@ -1,5 +1,6 @@
 """A read-only table that is as tall as its rows, and can be copied into a spreadsheet."""
 
+from collections.abc import Callable
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QEvent, QModelIndex, QPersistentModelIndex, Qt
@@ -102,6 +103,13 @@ class _Table(QTableView):
         columns = {key: [cells[row] for row in rows] for key, cells in listing.by_column().items()}
         QGuiApplication.clipboard().setText(table_text(columns))
 
+    def fill(self, height: int) -> None:
+        bars = self.horizontalHeader().sizeHint() + self.horizontalScrollBar().sizeHint()
+        self._most_rows = max(
+            (height - bars.height()) // self.verticalHeader().defaultSectionSize(), 1
+        )
+        self._fit()
+
     def _measure_afresh(self) -> None:
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
         self._widths = [0] * len(self._widths)
@@ -131,6 +139,13 @@ class ListingView(QWidget):
     @property
     def listing(self) -> Listing:
         return self._table.cells.listing
+
+    def fill(self, height: int) -> None:
+        """Show as many rows as fit in `height`, with no title."""
+        self._table.fill(height - 4)
+
+    def on_click(self, chosen: Callable[[int], object]) -> None:
+        self._table.clicked.connect(lambda index: chosen(index.row()))
 
     def show_listing(self, listing: Listing) -> None:
         if listing is not self.listing:

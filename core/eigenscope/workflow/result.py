@@ -79,6 +79,7 @@ class Listing(Displayed):
     title: str
     columns: tuple[Column, ...]
     rows: Sequence[Sequence[Any]]
+    docked: bool = True  # False if it is too wide for the dock, and the view shows it
 
     def by_column(self) -> dict[str, list[Any]]:
         return {c.key: [row[index] for row in self.rows] for index, c in enumerate(self.columns)}

@@ -55,6 +55,18 @@
    <translation>第 99 百分位数</translation>
   </message>
   <message>
+   <source>A CSV or DXF file of points along the design line.</source>
+   <translation>含设计中线上各点的 CSV 或 DXF 文件。</translation>
+  </message>
+  <message>
+   <source>A CSV or DXF file of the design's outline, right and up.</source>
+   <translation>含设计轮廓（向右、向上坐标）的 CSV 或 DXF 文件。</translation>
+  </message>
+  <message>
+   <source>A CSV or DXF file of the outline that should be free.</source>
+   <translation>含限界轮廓的 CSV 或 DXF 文件。</translation>
+  </message>
+  <message>
    <source>A block has only {count} components.</source>
    <translation>一个图块只有 {count} 个成分。</translation>
   </message>
@@ -125,6 +137,10 @@
   <message>
    <source>A sheet spans {area:,} cells, and the limit is {most:,}.</source>
    <translation>工作表跨越 {area:,} 个单元格，上限为 {most:,} 个。</translation>
+  </message>
+  <message>
+   <source>A standard profile to measure against. With none, the tunnel's own is used.</source>
+   <translation>用于对比的标准断面。不选时使用隧道自身的断面。</translation>
   </message>
   <message>
    <source>A sweep is limited to {most:,} runs.</source>
@@ -203,6 +219,14 @@
    <translation>代数拟合</translation>
   </message>
   <message>
+   <source>Alignment file</source>
+   <translation>设计中线文件</translation>
+  </message>
+  <message>
+   <source>Alignment…</source>
+   <translation>设计中线…</translation>
+  </message>
+  <message>
    <source>All figures</source>
    <translation>全部指标</translation>
   </message>
@@ -265,6 +289,22 @@
   <message>
    <source>Any</source>
    <translation>任意</translation>
+  </message>
+  <message>
+   <source>Arch on walls</source>
+   <translation>直墙拱</translation>
+  </message>
+  <message>
+   <source>Area</source>
+   <translation>面积</translation>
+  </message>
+  <message>
+   <source>Area {area}</source>
+   <translation>面积 {area}</translation>
+  </message>
+  <message>
+   <source>As built</source>
+   <translation>实测</translation>
   </message>
   <message>
    <source>As it is set</source>
@@ -343,6 +383,10 @@
    <translation>每像素比特数</translation>
   </message>
   <message>
+   <source>Blasted tunnel (synthetic)</source>
+   <translation>钻爆隧道（合成）</translation>
+  </message>
+  <message>
    <source>Blend</source>
    <translation>混合</translation>
   </message>
@@ -361,6 +405,10 @@
   <message>
    <source>Bottom</source>
    <translation>仰视</translation>
+  </message>
+  <message>
+   <source>Box</source>
+   <translation>矩形</translation>
   </message>
   <message>
    <source>Bridge deck</source>
@@ -795,6 +843,10 @@
    <translation>数据种子</translation>
   </message>
   <message>
+   <source>Date</source>
+   <translation>日期</translation>
+  </message>
+  <message>
    <source>Decimal mark</source>
    <translation>小数点</translation>
   </message>
@@ -849,6 +901,10 @@
   <message>
    <source>Deviation, outwards</source>
    <translation>偏差（向外为正）</translation>
+  </message>
+  <message>
+   <source>Deviations are from the tunnel's own typical profile.</source>
+   <translation>偏差相对于隧道自身的典型断面。</translation>
   </message>
   <message>
    <source>Deviations are measured from it. Auto takes the fitted radius.</source>
@@ -947,6 +1003,10 @@
    <translation>正在抽样</translation>
   </message>
   <message>
+   <source>Drawings and tables</source>
+   <translation>图纸和表格</translation>
+  </message>
+  <message>
    <source>Draws</source>
    <translation>抽样</translation>
   </message>
@@ -1025,6 +1085,14 @@
   <message>
    <source>Enlarges or shrinks the copy.</source>
    <translation>放大或缩小副本。</translation>
+  </message>
+  <message>
+   <source>Envelope file</source>
+   <translation>限界文件</translation>
+  </message>
+  <message>
+   <source>Envelope…</source>
+   <translation>限界…</translation>
   </message>
   <message>
    <source>Epochs</source>
@@ -1239,10 +1307,6 @@
    <translation>平坦</translation>
   </message>
   <message>
-   <source>Following the tunnel</source>
-   <translation>正在沿隧道追踪</translation>
-  </message>
-  <message>
    <source>Formula: 1 − (1 − wˢ)ᵏ</source>
    <translation>公式：1 − (1 − wˢ)ᵏ</translation>
   </message>
@@ -1431,6 +1495,10 @@
    <translation>水平 {across:.5g}   垂直 {up:.5g}</translation>
   </message>
   <message>
+   <source>Horseshoe</source>
+   <translation>马蹄形</translation>
+  </message>
+  <message>
    <source>House and garden, in colour (synthetic)</source>
    <translation>房屋与花园，彩色（合成）</translation>
   </message>
@@ -1523,6 +1591,10 @@
    <translation>输入</translation>
   </message>
   <message>
+   <source>Inside</source>
+   <translation>洞内</translation>
+  </message>
+  <message>
    <source>Instead of a share, keep enough points that no surface error exceeds this.</source>
    <translation>不按比例，而是保留足够多的点，使表面误差都不超过此值。</translation>
   </message>
@@ -1569,6 +1641,14 @@
   <message>
    <source>It holds no rows of numbers.</source>
    <translation>其中没有数值行。</translation>
+  </message>
+  <message>
+   <source>It holds {count:,} lines and arcs.</source>
+   <translation>其中有 {count:,} 条直线和圆弧。</translation>
+  </message>
+  <message>
+   <source>It holds {count} separate lines or outlines; keep only the one wanted.</source>
+   <translation>其中有 {count} 条互不相连的线或轮廓；请只保留需要的一条。</translation>
   </message>
   <message>
    <source>It is a folder or a device, not a file.</source>
@@ -1705,6 +1785,10 @@
   <message>
    <source>Largest ovality</source>
    <translation>最大椭圆度</translation>
+  </message>
+  <message>
+   <source>Largest sway</source>
+   <translation>最大横移</translation>
   </message>
   <message>
    <source>Laser sweep of a street</source>
@@ -2127,8 +2211,8 @@
    <translation>没有可靠的模型。{reason}</translation>
   </message>
   <message>
-   <source>No round tunnel or pipe was found in this cloud.</source>
-   <translation>在这个点云中没有找到圆形隧道或管道。</translation>
+   <source>No tunnel or pipe was found in this cloud.</source>
+   <translation>此点云中未找到隧道或管道。</translation>
   </message>
   <message>
    <source>No wavelet</source>
@@ -2161,6 +2245,10 @@
   <message>
    <source>Not lining</source>
    <translation>非衬砌</translation>
+  </message>
+  <message>
+   <source>Not measured</source>
+   <translation>未测到</translation>
   </message>
   <message>
    <source>Notes</source>
@@ -2205,6 +2293,10 @@
   <message>
    <source>Of each person; the others are tested.</source>
    <translation>每人用于训练的张数；其余用于测试。</translation>
+  </message>
+  <message>
+   <source>Of the design profile.</source>
+   <translation>设计断面的尺寸。</translation>
   </message>
   <message>
    <source>Of the slice. Auto is about a hundredth of the cloud's extent.</source>
@@ -2263,6 +2355,10 @@
    <translation>打开人脸文件夹…</translation>
   </message>
   <message>
+   <source>Open a file of the design</source>
+   <translation>打开设计文件</translation>
+  </message>
+  <message>
    <source>Open your own data in this lab.</source>
    <translation>在这个实验中打开你自己的数据。</translation>
   </message>
@@ -2303,8 +2399,24 @@
    <translation>轮廓</translation>
   </message>
   <message>
+   <source>Outside the tolerance of {tolerance} ({listed}).</source>
+   <translation>超出容差 {tolerance}（{listed}）。</translation>
+  </message>
+  <message>
    <source>Ovality</source>
    <translation>椭圆度</translation>
+  </message>
+  <message>
+   <source>Over- and underbreak</source>
+   <translation>超欠挖</translation>
+  </message>
+  <message>
+   <source>Overbreak</source>
+   <translation>超挖</translation>
+  </message>
+  <message>
+   <source>Overbreak {over}, underbreak {under}</source>
+   <translation>超挖 {over}，欠挖 {under}</translation>
   </message>
   <message>
    <source>Overlay</source>
@@ -2577,6 +2689,18 @@
   <message>
    <source>Principal curvature k₂</source>
    <translation>主曲率 k₂</translation>
+  </message>
+  <message>
+   <source>Profile file</source>
+   <translation>设计断面文件</translation>
+  </message>
+  <message>
+   <source>Profile…</source>
+   <translation>设计断面…</translation>
+  </message>
+  <message>
+   <source>Project</source>
+   <translation>项目</translation>
   </message>
   <message>
    <source>Projecting the blocks</source>
@@ -2859,8 +2983,24 @@
    <translation>同一人</translation>
   </message>
   <message>
+   <source>Ring steps</source>
+   <translation>环间错台</translation>
+  </message>
+  <message>
+   <source>Rise</source>
+   <translation>升降</translation>
+  </message>
+  <message>
+   <source>Rise and sway</source>
+   <translation>升降与横移</translation>
+  </message>
+  <message>
    <source>Road surface</source>
    <translation>路面</translation>
+  </message>
+  <message>
+   <source>Road tunnel (synthetic)</source>
+   <translation>公路隧道（合成）</translation>
   </message>
   <message>
    <source>Rotation</source>
@@ -3039,8 +3179,12 @@
    <translation>次近</translation>
   </message>
   <message>
-   <source>Section at {chainage} {unit}, deviations ×{factor}. {figures}</source>
-   <translation>里程 {chainage} {unit} 处的断面，偏差放大 {factor} 倍。{figures}</translation>
+   <source>Section</source>
+   <translation>断面</translation>
+  </message>
+  <message>
+   <source>Section outlines</source>
+   <translation>断面轮廓</translation>
   </message>
   <message>
    <source>Sections</source>
@@ -3095,6 +3239,10 @@
    <translation>设置</translation>
   </message>
   <message>
+   <source>Settlement</source>
+   <translation>沉降</translation>
+  </message>
+  <message>
    <source>Shape</source>
    <translation>形状</translation>
   </message>
@@ -3137,6 +3285,10 @@
   <message>
    <source>Show or hide each class</source>
    <translation>显示或隐藏各个类别</translation>
+  </message>
+  <message>
+   <source>Show the typical profile, not one section</source>
+   <translation>显示典型断面，而非单个断面</translation>
   </message>
   <message>
    <source>Show what lies below, within and above the range, with shares.</source>
@@ -3251,12 +3403,20 @@
    <translation>喷洒</translation>
   </message>
   <message>
+   <source>Stand in the tunnel, before the section</source>
+   <translation>站在洞内，面向该断面</translation>
+  </message>
+  <message>
    <source>Standard error</source>
    <translation>标准误</translation>
   </message>
   <message>
    <source>Standardise</source>
    <translation>标准化</translation>
+  </message>
+  <message>
+   <source>Start chainage</source>
+   <translation>起始里程</translation>
   </message>
   <message>
    <source>Starts the random numbers; the same seed gives the same result.</source>
@@ -3347,6 +3507,10 @@
    <translation>曲面变化度</translation>
   </message>
   <message>
+   <source>Sway, to the right</source>
+   <translation>横移（向右）</translation>
+  </message>
+  <message>
    <source>Sweep</source>
    <translation>参数扫描</translation>
   </message>
@@ -3357,6 +3521,22 @@
   <message>
    <source>Synthetic</source>
    <translation>合成</translation>
+  </message>
+  <message>
+   <source>Table of bulges</source>
+   <translation>鼓包表</translation>
+  </message>
+  <message>
+   <source>Table of intrusions</source>
+   <translation>侵限表</translation>
+  </message>
+  <message>
+   <source>Table of ring steps</source>
+   <translation>错台表</translation>
+  </message>
+  <message>
+   <source>Table of sections</source>
+   <translation>断面表</translation>
   </message>
   <message>
    <source>Tables</source>
@@ -3399,6 +3579,10 @@
    <translation>未写出 GIF：录制期间画面发生了变化。</translation>
   </message>
   <message>
+   <source>The alignment needs at least two different points.</source>
+   <translation>设计中线至少需要两个不同的点。</translation>
+  </message>
+  <message>
    <source>The best consensus is no better than chance would give in scattered points.</source>
    <translation>最佳的一致集并不比散乱的点偶然形成的更好。</translation>
   </message>
@@ -3421,6 +3605,10 @@
   <message>
    <source>The block as a sum (click it again to close)</source>
    <translation>图块的逐项求和（再次点击可关闭）</translation>
+  </message>
+  <message>
+   <source>The chainage of the alignment's first point, or else of the tunnel's.</source>
+   <translation>设计中线第一个点的里程；没有设计中线时为隧道起点的里程。</translation>
   </message>
   <message>
    <source>The claims for RIQ 2DPCA</source>
@@ -3481,6 +3669,10 @@
   <message>
    <source>The descriptors differ in length: {a} and {b}.</source>
    <translation>描述子的长度不同：{a} 和 {b}。</translation>
+  </message>
+  <message>
+   <source>The design profile is {given:.4g} wide and the tunnel {found:.4g}. Check its unit.</source>
+   <translation>设计断面宽 {given:.4g}，而隧道宽 {found:.4g}。请检查单位。</translation>
   </message>
   <message>
    <source>The directions along which a table varies most.</source>
@@ -3591,10 +3783,6 @@
    <translation>第一行数值被当作列名。</translation>
   </message>
   <message>
-   <source>The floor is not counted as an intrusion.</source>
-   <translation>底板不算作侵限。</translation>
-  </message>
-  <message>
    <source>The header's FIELDS, SIZE, TYPE and COUNT do not agree.</source>
    <translation>文件头中的 FIELDS、SIZE、TYPE 和 COUNT 不一致。</translation>
   </message>
@@ -3623,8 +3811,8 @@
    <translation>语言将在下次启动 Eigenscope 时切换。</translation>
   </message>
   <message>
-   <source>The least depth of a listed bulge.</source>
-   <translation>列出的鼓包的最小深度。</translation>
+   <source>The least depth of a listed bulge, and how far the lining may leave the design.</source>
+   <translation>列出的鼓包的最小深度，也是衬砌允许偏离设计的距离。</translation>
   </message>
   <message>
    <source>The lesson {path} lacks the key {key}.</source>
@@ -3799,6 +3987,10 @@
    <translation>训练图像全都相同，因此没有可学的内容。</translation>
   </message>
   <message>
+   <source>The tunnel lies up to {apart:.6g} from the alignment, or past its ends.</source>
+   <translation>隧道偏离设计中线或超出其端点，最远达 {apart:.6g}。</translation>
+  </message>
+  <message>
    <source>The values are too large to square. Rescale or standardise them.</source>
    <translation>数值太大，无法求平方。请缩放或标准化。</translation>
   </message>
@@ -3857,6 +4049,10 @@
   <message>
    <source>There are {most} people, not {count}.</source>
    <translation>共有 {most} 人，而不是 {count} 人。</translation>
+  </message>
+  <message>
+   <source>There is no alignment, so the design is placed by best fit.</source>
+   <translation>没有设计中线，设计断面按最佳拟合放置。</translation>
   </message>
   <message>
    <source>There is no display.</source>
@@ -3969,6 +4165,14 @@
   <message>
    <source>Too close to call</source>
    <translation>差距太小，无法判断</translation>
+  </message>
+  <message>
+   <source>Too far in</source>
+   <translation>向内超限</translation>
+  </message>
+  <message>
+   <source>Too far out</source>
+   <translation>向外超限</translation>
   </message>
   <message>
    <source>Too few distinct matches pass the ratio test ({count}).</source>
@@ -4091,12 +4295,24 @@
    <translation>两个圆环（合成）</translation>
   </message>
   <message>
+   <source>Typical</source>
+   <translation>典型</translation>
+  </message>
+  <message>
+   <source>Typical profile</source>
+   <translation>典型断面</translation>
+  </message>
+  <message>
    <source>Unclassified</source>
    <translation>未分类</translation>
   </message>
   <message>
    <source>Uncrop</source>
    <translation>取消裁剪</translation>
+  </message>
+  <message>
+   <source>Underbreak</source>
+   <translation>欠挖</translation>
   </message>
   <message>
    <source>Undo</source>
@@ -4287,6 +4503,10 @@
    <translation>范围内</translation>
   </message>
   <message>
+   <source>Within {tolerance} in the {share:.0%} of the lining that was measured.</source>
+   <translation>已测到的 {share:.0%} 衬砌均在 {tolerance} 以内。</translation>
+  </message>
+  <message>
    <source>Workbench (synthetic)</source>
    <translation>工作台（合成）</translation>
   </message>
@@ -4319,6 +4539,10 @@
    <translation>自动</translation>
   </message>
   <message>
+   <source>bulges: {count}</source>
+   <translation>鼓包：{count}</translation>
+  </message>
+  <message>
    <source>distance</source>
    <translation>距离</translation>
   </message>
@@ -4335,6 +4559,10 @@
    <translation>内环</translation>
   </message>
   <message>
+   <source>intrusions: {count}</source>
+   <translation>侵限：{count}</translation>
+  </message>
+  <message>
    <source>it is larger than 256 MB</source>
    <translation>它大于 256 MB</translation>
   </message>
@@ -4349,6 +4577,10 @@
   <message>
    <source>limit {limit}</source>
    <translation>界限 {limit}</translation>
+  </message>
+  <message>
+   <source>lining off the design: {share:.1%}</source>
+   <translation>偏离设计的衬砌：{share:.1%}</translation>
   </message>
   <message>
    <source>no</source>
@@ -4369,6 +4601,10 @@
   <message>
    <source>off</source>
    <translation>关闭</translation>
+  </message>
+  <message>
+   <source>off its course by {length}</source>
+   <translation>偏离线路 {length}</translation>
   </message>
   <message>
    <source>ok</source>
@@ -4397,6 +4633,10 @@
   <message>
    <source>ring</source>
    <translation>环</translation>
+  </message>
+  <message>
+   <source>ring steps: {count}</source>
+   <translation>错台：{count}</translation>
   </message>
   <message>
    <source>spacing must be at least {least:.3g} in a tunnel {length:.6g} long.</source>
@@ -4519,6 +4759,10 @@
    <translation>{file} 看起来像 {name}。</translation>
   </message>
   <message>
+   <source>{file} needs two columns of numbers, or two that are named right and up.</source>
+   <translation>{file} 需要恰好两列数字，或含名为 right 和 up 的两列。</translation>
+  </message>
+  <message>
    <source>{first:.1f}% with {fewest} people, {last:.1f}% with {most}.</source>
    <translation>{fewest} 人时为 {first:.1f}%，{most} 人时为 {last:.1f}%。</translation>
   </message>
@@ -4619,8 +4863,16 @@
    <translation>{name} 至多为 {most:g}，而不是 {value}。</translation>
   </message>
   <message>
+   <source>{name} must be from half to twice the tunnel's own, which is {built:.4g}.</source>
+   <translation>{name} 必须在隧道自身尺寸（{built:.4g}）的一半到两倍之间。</translation>
+  </message>
+  <message>
    <source>{name} must be one of {choices}, not {value!r}.</source>
    <translation>{name} 必须是 {choices} 之一，而不是 {value!r}。</translation>
+  </message>
+  <message>
+   <source>{name} must be one outline, in order, that does not cross itself.</source>
+   <translation>{name} 必须是一条按顺序排列且不自交的轮廓。</translation>
   </message>
   <message>
    <source>{name} must have shape (n, {columns}), not {shape}.</source>
@@ -4677,6 +4929,10 @@
   <message>
    <source>{seeds} seeds, with w = {share:.2f} and s = {size}. A sample of noisy inliers can still give a poor model, which the formula does not know.</source>
    <translation>{seeds} 个种子，w = {share:.2f}，s = {size}。带噪声的内点样本仍可能给出较差的模型，而公式没有考虑这一点。</translation>
+  </message>
+  <message>
+   <source>{share:.0%} of the lining was not measured.</source>
+   <translation>有 {share:.0%} 的衬砌未测到。</translation>
   </message>
   <message>
    <source>{share:.0%} of the points lie away from this tunnel.</source>

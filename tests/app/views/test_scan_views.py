@@ -4,10 +4,12 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QTableView
 
 import eigenscope as es
 from eigenscope.clouds import synthetic
 from eigenscope.clouds.shapes.workbench import BALLS, workbench
+from eigenscope.files.dxf import Circle, write_dxf
 from eigenscope_app.theme import theme
 from eigenscope_app.views import report_page as report
 
@@ -64,14 +66,14 @@ def test_the_chainage_slider_moves_the_section(tunnel):
 
     tunnel.drag("chainage", 2 / 9)
     assert view.map.line.value() == pytest.approx(2.5)
-    assert np.isnan(view.section.ellipse.getData()[0]).all()
-    tunnel.click("page.radius")
+    assert np.isnan(view.section.fitted.getData()[0]).all()
+    tunnel.choose("page", "radius")
     assert np.flatnonzero(np.isnan(view.plots["radius"].curve.getData()[1])).tolist() == [2]
 
 
 def test_the_map_and_the_3d_view_point_at_each_other(tunnel):
     view, plot = tunnel.view, tunnel.view.map
-    at = plot.canvas.mapFromScene(plot.box.mapViewToScene(QPointF(6, 30)))
+    at = plot.canvas.mapFromScene(plot.box.mapViewToScene(QPointF(6, 2.75 * np.radians(210))))
     QTest.mouseClick(plot.canvas.viewport(), LEFT, pos=at)
     label = tunnel.idle().view.cloud.main.canvas.overlays["spot"][1]
     assert np.linalg.norm(label.position - tunnel.result.inspection.bulges[0].position) < 0.15
@@ -79,8 +81,8 @@ def test_the_map_and_the_3d_view_point_at_each_other(tunnel):
 
     crown = TRUTH.alignment.place(8.5, 0, 2.75)
     click_in_3d(tunnel, crown)
-    chainage, angle = (each[0] for each in plot.spot.getData())
-    assert (chainage, angle / 20) == pytest.approx((8.5, 0), abs=0.5)
+    chainage, around = (each[0] for each in plot.spot.getData())
+    assert (chainage, around) == pytest.approx((8.5, 2.75 * np.pi), abs=0.5)
     assert view.map.line.value() == pytest.approx(8.5)
 
 
@@ -94,7 +96,27 @@ def test_the_report_holds_the_figures_and_the_tables(tunnel, tmp_path, monkeypat
     monkeypatch.setattr(report, "_print", watched)
     (export,) = tunnel.view.exports(tunnel.result)
     export.write(tmp_path / "report.pdf")
-    assert b"/Count 3" in (tmp_path / "report.pdf").read_bytes()  # pages
+    assert (tmp_path / "report.pdf").read_bytes().startswith(b"%PDF")
+    assert texts[0].index("Outside the tolerance") < texts[0].index("Deviation map")
+    assert f"{tunnel.result.inspection.bulges[0].position[1]:.4f}" in texts[0]
     for words in "<b>scan.ply", "Length 10.0", "Bulges 1", "too little data":
         assert words in texts[0]
     assert theme() == before
+
+
+def test_a_tables_row_leads_to_its_section_and_inside(tunnel):
+    tunnel.drag("chainage", 0.0).choose("page", "bulges")
+    table = tunnel.view.table.findChild(QTableView)
+    cell = table.visualRect(table.model().index(0, 0))
+    QTest.mouseClick(table.viewport(), LEFT, pos=cell.center())
+    at = tunnel.idle().view.map.line.value()
+    assert at == pytest.approx(6, abs=0.51) and table.width() > 0.95 * tunnel.view.width()
+    camera = tunnel.click("inside").view.cloud.viewpoint.look.camera
+    assert camera.eye == pytest.approx(TRUTH.alignment.place(at - 3 * 2.75)[0], abs=0.05)
+
+
+def test_a_dropped_drawing_is_the_design(tunnel, tmp_path):
+    write_dxf(tmp_path / "ring.dxf", {"lining": [Circle(np.zeros(2), 2.7)]})
+    tunnel.open(tmp_path / "ring.dxf").choose("page", "breaks")
+    overbreak = tunnel.view.plots["breaks"].curve.getData()[1]
+    assert np.nanmedian(overbreak) == pytest.approx(np.pi * (2.75**2 - 2.7**2), rel=0.02)

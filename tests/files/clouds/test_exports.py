@@ -78,6 +78,8 @@ def test_a_labs_results_go_beside_the_clouds_own_fields(tmp_path, lab):
     setup = Setup(lab, Input(files=(File.at(tmp_path / "a.laz"),)), get_lab(lab).params())
     found = set()
     for export in get_lab(lab).run(setup).exports():
+        if ".dxf" in export.suffixes:
+            continue
         export.write(path := tmp_path / (export.key + export.suffixes[0]))
         back = es.read_cloud(path)
         assert path.suffix == ".laz" and pyproj.CRS(back.crs).to_epsg() == 32632

@@ -89,7 +89,9 @@ class ResultsPanel(Panel):
         self.leads.show_items([metric for metric in result.metrics if metric.lead])
         self.verdicts.show_items(verdicts)
         self.facts.show_items([(f.label, f.text) for f in result.metrics if not f.lead])
-        self.listings.show_items([listing for listing in result.listings if len(listing.rows)])
+        self.listings.show_items(
+            [each for each in result.listings if each.docked and len(each.rows)]
+        )
         self.notes.show_items([note for note in result.notes if note.level == "muted"])
 
 

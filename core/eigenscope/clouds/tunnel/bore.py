@@ -1,7 +1,12 @@
-"""A tunnel as found in a cloud: its centreline, and its points in that line's coordinates."""
+"""A tunnel as found in a cloud: one profile swept along a smooth line.
+
+Each section is placed on the profile by a robust shift, the shifts are smoothed into the line, and
+the profile is learned again from the sections about that line.
+"""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+from itertools import islice
 
 import numpy as np
 
@@ -9,41 +14,89 @@ from eigenscope.arrays import Array, Floats, Floats32
 from eigenscope.clouds.spatial.detail import detail_order
 from eigenscope.clouds.spatial.grid import cell_labels
 from eigenscope.clouds.spatial.magnitude import within_range
-from eigenscope.clouds.tunnel.centreline import Centreline, smooth_line
-from eigenscope.clouds.tunnel.rings import CENTER, RADIUS, Rings, Slabs, fit_rings, semi_axes
-from eigenscope.clouds.tunnel.seeds import FEWEST, find_seeds
-from eigenscope.clouds.tunnel.tracking import Station, Tracker
-from eigenscope.clouds.tunnel.walls import find_walls, on_walls
-from eigenscope.consensus.models.line import Line
-from eigenscope.consensus.subsample import usable_rows
+from eigenscope.clouds.tunnel.centreline import (
+    Centreline,
+    distances_along,
+    line_through,
+    smooth_centres,
+)
+from eigenscope.clouds.tunnel.outline import Outline
+from eigenscope.clouds.tunnel.profile import (
+    FINEST,
+    Arch,
+    Profile,
+    find_arch,
+    refine_profile,
+    sketch_profile,
+)
+from eigenscope.clouds.tunnel.robust import fit_rows, quantiles, spread, tukey
+from eigenscope.clouds.tunnel.tracking import FEWEST, ROUGHEST, find_starts, follow, is_hollow
+from eigenscope.display import Displayed
 from eigenscope.errors import NoModelError
 from eigenscope.runtime import tasks
 from eigenscope.runtime.threads import map_chunks
 from eigenscope.text import tr
 
 SAMPLE_SIZE = 2_000_000  # the most points that sections and maps are made from
-_TRACKED_PER_CELL = 5000  # in a cube of three radii
-_REACH = 2.0  # radii from the line, beyond which a point is no part of the tunnel
-_TURNS = 3  # of refinement; twice as many if there are walls
+_POOL, _PER_CUBE = 500_000, 6000  # points that the line is fitted to: in all, and in three sizes
+_REACH = 3.0  # times the profile's farthest point; beyond it nothing is part of the tunnel
+_TURNS = 4
+_SECTORS = 16  # each about as wide as the lumps of rough rock, so that their errors are separate
 _LEAST_LINING = 0.2  # share of the cloud
+_TRIES = 4  # stretches that are followed before the cloud is refused
 
 
 @dataclass(frozen=True, eq=False)
-class Bore:
-    """Chainage runs from 0 to `length`: eastwards, or upwards in a shaft, unless reversed."""
+class Bore(Displayed, first="length radius width height area heading grade"):
+    """Chainage runs from `start` to `stop`: eastwards, or upwards in a shaft, unless reversed.
 
-    line: Centreline
+    The line passes through the centre of the arch if there is one, or else of the area.
+    """
+
+    line: Centreline = field(repr=False)
+    start: float
     length: float
-    radius: float  # the median of the rings' mean radii
-    stations: Floats  # (m,) chainages of rings about half a radius apart
-    rings: Floats  # (m, 7) their vectors
-    walls: tuple[Line, ...]  # straight sides below the arch, in (right, up)
-    local: Floats  # (k, 3) right, up, chainage of an even sample, sorted by chainage
-    distances: Floats32  # (n,) of every point from the line; NaN away from the tunnel
+    profile: Profile = field(repr=False)
+    arch: Arch | None = field(repr=False)
+    # An even sample, sorted by chainage:
+    local: Floats = field(repr=False)  # (k, 3) right, up, chainage
+    offsets: Floats = field(repr=False)  # outwards from the profile
+    around: Floats = field(repr=False)  # how far round it
+    # (n, 3) right, up and the distance from `start` of every point; NaN away from the tunnel
+    located: Floats32 = field(repr=False)
+
+    @property
+    def outline(self) -> Outline:
+        return self.profile.outline
+
+    @property
+    def stop(self) -> float:
+        return self.start + self.length
+
+    @property
+    def size(self) -> float:
+        return self.outline.size
+
+    @property
+    def radius(self) -> float:
+        """Of the tube or the arch; NaN if the profile has none."""
+        return self.arch.radius if self.arch else math.nan
+
+    @property
+    def width(self) -> float:
+        return float(np.ptp(self.outline.vertices[:, 0]))
+
+    @property
+    def height(self) -> float:
+        return float(np.ptp(self.outline.vertices[:, 1]))
+
+    @property
+    def area(self) -> float:
+        return self.outline.area
 
     @property
     def chord(self) -> Floats:
-        return np.subtract(*self.line.place([self.length, 0.0]))
+        return np.subtract(*self.line.place([self.stop, self.start]))
 
     @property
     def heading(self) -> float:
@@ -55,159 +108,215 @@ class Bore:
     @property
     def grade(self) -> float:
         """Rise over the distance run in plan; NaN in a plumb shaft."""
-        path = self.line.place(np.linspace(0, self.length, 1000))
+        path = self.line.place(np.linspace(self.start, self.stop, 1000))
         run = np.hypot(*np.diff(path[:, :2], axis=0).T).sum()
         return float(self.chord[2] / run) if run > 0.01 * self.length else math.nan
 
-    def rings_at(self, chainage: Floats) -> Floats:
-        return _interpolate(chainage, self.stations, self.rings)
+    def rows(self, chainage: Floats, count: int) -> Array:
+        """Which of `count` equal stretches each chainage lies in."""
+        return ((chainage - self.start) * (count / self.length)).astype(np.int64).clip(0, count - 1)
+
+    def middles(self, count: int) -> Floats:
+        return self.start + (np.arange(count) + 0.5) * self.length / count
+
+    def starting_at(self, start: float) -> "Bore":
+        if not (ahead := start - self.start):
+            return self
+        local = self.local + np.array([0, 0, ahead])
+        return replace(self, line=self.line.from_chainage(-ahead), start=start, local=local)
 
 
-def find_bore(points: Floats, seed: int = 0, reverse: bool = False) -> Bore:
-    """The tunnel in `points` (n, 3; see `as_rows`), or `NoModelError`."""
+def find_bore(
+    points: Floats, seed: int = 0, reverse: bool = False, alignment: Floats | None = None
+) -> Bore:
+    """The tunnel in `points` (n, 3; see `as_rows`), or `NoModelError`.
+
+    It runs the way of the `alignment` (m, 3), if there is one.
+    """
     tasks.progress(tr("Looking for a tunnel"))
     points = within_range(points)
-    index = usable_rows(points, 1)
-    sample = points[index[detail_order(len(index), SAMPLE_SIZE)]]
-    del index
+    pool = points[detail_order(len(points), _POOL)]
+    pool = pool[~np.isnan(pool).any(axis=1)]
     random = np.random.default_rng(seed)
-    guess = next(find_seeds(sample, seed), None)
-    if guess is None:
-        raise NoModelError(_no_tunnel())
-    cells, _ = cell_labels(sample, 3 * guess[6])
-    tracker = Tracker(sample[_thinned(cells, _TRACKED_PER_CELL, random)])
-    first = tracker.settle(seed)
-    if first is None:
-        raise NoModelError(_no_tunnel())
-    stations = tracker.follow(first, seed)
-    line, length, chainages, rings, walls = _refine(stations, tracker.points, reverse)
-    radius = float(np.median(np.add(*semi_axes(rings))) / 2)
-    reach = _REACH * rings[:, RADIUS].max()
-    local, distances = _measure(points, line, length, radius, reach, random)
-    return Bore(line, length, radius, chainages, rings, walls, local, distances)
+    for station, profile in islice(find_starts(pool, random), _TRIES * (len(pool) > FEWEST)):
+        cubes, _ = cell_labels(pool - station.center, 3 * profile.outline.size)
+        even = pool[random.random(len(pool)) * np.bincount(cubes)[cubes] < _PER_CUBE]
+        centres = follow(even, station, profile)
+        if len(centres) == 1:
+            centres = centres + np.outer([-0.1, 0.1], profile.outline.size * station.axes[2])
+        if _runs_backwards(centres, alignment) != (reverse and alignment is None):
+            centres = centres[::-1]
+        if swept := _sweep(even, centres, profile):
+            return _measure(points, *swept, seed)
+    raise NoModelError(tr("No tunnel or pipe was found in this cloud."))
 
 
-def _no_tunnel() -> str:
-    return tr("No round tunnel or pipe was found in this cloud.")
+def _runs_backwards(centres: Floats, alignment: Floats | None) -> bool:
+    if alignment is not None:
+        ends = line_through(alignment, float(np.ptp(centres, axis=0).max())).locate(
+            centres[[0, -1]]
+        )
+        return bool(ends[0, 2] > ends[1, 2])
+    east, north, rise = (centres[-1] - centres[0]) / np.linalg.norm(centres[-1] - centres[0])
+    return bool((rise if abs(rise) > 0.97 else east + 1e-3 * north) < 0)
 
 
-def _interpolate(chainage: Floats, stations: Floats, rings: Floats) -> Floats:
-    return np.stack([np.interp(chainage, stations, column) for column in rings.T], axis=-1)
-
-
-def _thinned(groups: Array, most: float, random: np.random.Generator) -> Array:
-    """A mask that keeps about `most` of each group, and all of a smaller one."""
-    chances = (most / np.maximum(np.bincount(groups), 1)).astype(np.float32)
-    return random.random(len(groups), np.float32) < chances[groups]
-
-
-def _by_chainage(local: Floats) -> Floats:
-    return local.take(np.argsort(local[:, 2]), axis=0)
-
-
-def _refine(
-    stations: list[Station], points: Floats, reverse: bool
-) -> tuple[Centreline, float, Floats, Floats, tuple[Line, ...]]:
-    """Alternate between rings square to the line and a line through the rings' centres."""
-    centres = np.array([each.center for each in stations])
-    radii = np.array([each.radius for each in stations])
-    radius = float(np.median(radii))
-    errors = np.array([each.rms for each in stations]) / 2 + 2e-3 * radius
-    forward = centres[-1] - centres[0] if len(stations) > 1 else stations[0].axes[2]
-    forward = forward / np.linalg.norm(forward)
-    east, north, rise = forward
-    if ((rise if abs(rise) > 0.97 else east + 1e-3 * north) < 0) != reverse:
-        centres, radii, errors, forward = centres[::-1], radii[::-1], errors[::-1], -forward
-    guesses = np.zeros((len(radii), 7))
-    guesses[:, RADIUS] = radii
-    for turn in range(2 * _TURNS):
+def _sweep(
+    points: Floats, centres: Floats, first: Profile
+) -> tuple[Centreline, float, Profile] | None:
+    """The line, its length and the profile; None if they do not describe a tunnel."""
+    size, along = first.outline.size, distances_along(centres)
+    evenly = np.linspace(0, along[-1], max(round(along[-1] / size), 1) + 1)
+    tracked = np.abs(
+        evenly - along[np.interp(evenly, along, range(len(along))).round().astype(int)]
+    )
+    weights = (tracked < size) / (first.noise + 0.005 * size) ** 2
+    centres = np.column_stack([np.interp(evenly, along, axis) for axis in centres.T])
+    line = line_through(smooth_centres(centres, weights), size)
+    start, stop = -1.5 * size, along[-1] + 1.5 * size
+    farthest = 1.5 * np.hypot(*first.outline.vertices.T).max()
+    profile = first
+    for turn in range(_TURNS + 1):
         tasks.progress(tr("Fitting the centreline"))
-        line = smooth_line(centres, errors, forward, radius)
-        chainages, local = line.locate(np.ascontiguousarray(centres))[:, 2], line.locate(points)
-        expected = np.interp(local[:, 2], chainages, guesses[:, RADIUS])
-        misfit = np.abs(np.hypot(local[:, 0], local[:, 1]) / expected - 1)
-        lined = np.abs(local[:, 2] - local[:, 2].clip(*chainages[[0, -1]])) < 3 * radius
-        lining = _by_chainage(local[lined & (misfit < 0.08)])
-        if len(lining) < max(_LEAST_LINING * len(points), FEWEST):
-            raise NoModelError(_no_tunnel())
-        start, stop = _portal(lining, radius), -_portal(-lining[::-1], radius)
-        count = int(np.clip(max(2 * (stop - start) / radius, 8), 1, len(lining) // 60))
-        middles = start + (np.arange(count) + 0.5) * (stop - start) / count
-        near = local[misfit < 0.5]
-        walls = find_walls(near, radius)
-        # Walls have dragged the first centres down, so the first cuts are made high.
-        arch = near[~on_walls(near, walls, 0.1 * radius * (turn < _TURNS))]
-        slabs = Slabs.cut(_by_chainage(arch), middles, (stop - start) / count)
-        rings = fit_rings(slabs, _interpolate(middles, chainages, guesses), oval=0.3)
-        _check(rings)
-        fitted, along = rings.values[rings.sound], rings.along[rings.sound]
-        centres = line.place(along, *fitted[:, CENTER].T)
-        errors = rings.errors[:, CENTER].max(axis=1) + 0.15 * rings.rms + 1e-4 * radius
-        errors, guesses = errors[rings.sound], fitted * [0, 0, 0, 0, 1, 1, 1]
-        if turn == _TURNS - 1 and not walls:
+        # The first turns only have to come close, which a few hundred points to a station do.
+        used = len(points) if turn >= _TURNS - 1 else max(20_000, int(600 * along[-1] / size))
+        local = line.locate(points[:used])
+        local = local[np.hypot(local[:, 0], local[:, 1]) < farthest]
+        within = local[(local[:, 2] > start - size / 2) & (local[:, 2] < stop + size / 2)]
+        if turn < 2:  # afresh, since the first sections lay askew
+            if (sketch := sketch_profile(within[:40_000])) is None:
+                return None
+            profile = sketch
+        profile = refine_profile(profile, within[: 200_000 if turn >= _TURNS - 1 else 30_000])
+        offsets, around = profile.outline.measure(within)
+        lining = np.abs(offsets) < profile.reach
+        if lining.sum() < max(_LEAST_LINING * len(points[:used]), 4 * FEWEST):
+            return None
+        sectors = profile.outline.sectors(around, _SECTORS)
+        start = _portal(within[lining, 2], sectors[lining], size)
+        stop = -_portal(-within[lining, 2], sectors[lining], size)
+        if profile.noise > ROUGHEST * size or stop - start < 0.1 * size:
+            return None
+        if turn == _TURNS:
             break
-    return line.from_chainage(start), stop - start, along - start, fitted, walls
+        arch = find_arch(profile) if turn == _TURNS - 1 else None
+        middle = arch.center if arch else profile.outline.centroid
+        stations, shifts, weights = _shifts(profile, within[:, 2], sectors, offsets, start, stop)
+        if np.count_nonzero(weights) < 2:
+            return None
+        centres = smooth_centres(line.place(stations, *(shifts + middle).T), weights)
+        line, profile = line_through(centres, size), profile.moved(-middle)
+        start, stop = start - stations[0], stop - stations[0]
+    if not _is_tube(profile, local, start, stop):
+        return None
+    return line.from_chainage(start), stop - start, profile
 
 
-def _portal(lining: Floats, radius: float) -> float:
-    """Where the sorted `lining` starts. A floor that runs on outside fills only a few sectors."""
-    start = _first_of_many(lining[:, 2])
-    sectors = (np.arctan2(lining[:, 1], lining[:, 0]) * (6 / np.pi) + 6).astype(np.uint8)
-    full = np.flatnonzero(np.bincount(sectors) >= max(FEWEST, len(lining) / 50))
-    firsts = [_first_of_many(lining[sectors == each, 2]) for each in full]
+def _shifts(
+    profile: Profile, chainage: Floats, sectors: Array, offsets: Floats, start: float, stop: float
+) -> tuple[Floats, Floats, Floats]:
+    """Stations half a size apart, where each one's section lies, and the weight of that."""
+    from scipy.ndimage import median_filter
+
+    outline, size = profile.outline, profile.outline.size
+    count = max(round(2 * (stop - start) / size), 4)
+    step = (stop - start) / count
+    rows = np.floor((chainage - start) / step).astype(int) + 1  # one spare station at each end
+    near = (np.abs(offsets) < profile.reach + 0.1 * size) & (rows > 0) & (rows <= count)
+    medians, sizes = quantiles(
+        (rows * _SECTORS + sectors)[near], offsets[near], (count + 2) * _SECTORS
+    )
+    cells = np.where(sizes > 2, medians, np.nan).reshape(-1, _SECTORS)
+    normals = outline.normals(outline.middles(8 * _SECTORS)).reshape(_SECTORS, 8, 2).mean(axis=1)
+    fits = fit_rows(cells, normals, FINEST * size)
+    # What a shift leaves unexplained shows how much rough walls could feign. Their lumps span
+    # neighbouring cells too, which doubles the error.
+    error = 2 * max(spread(fits.residuals), FINEST * size)
+    variances = fits.variances.max(axis=1)
+    known = (variances < 2) & (np.isfinite(cells).sum(axis=1) >= 4)
+    shifts, weights = np.where(known[:, None], fits.values, 0), known / (variances * error**2)
+    if known.sum() > 5:  # a displaced ring is no turn of the line
+        usual = median_filter(shifts[known], (5, 1), mode="nearest")
+        apart = np.hypot(*(shifts[known] - usual).T)
+        weights[known] *= tukey(apart, 4 * max(error, float(np.median(apart)))) + 1e-6
+    return start + (np.arange(count + 2) - 0.5) * step, shifts, weights
+
+
+def _portal(chainage: Floats, sectors: Array, size: float) -> float:
+    """Where the lining starts. A floor that runs on outside fills only a few sectors."""
+    near = np.flatnonzero(chainage < np.quantile(chainage, 0.001) + 8 * size)
+    near = near[np.argsort(chainage[near])]
+    chainage, sectors = chainage[near], sectors[near].astype(np.uint8)
+    start = _first_of_many(chainage)
+    full = np.flatnonzero(np.bincount(sectors) >= max(4 * FEWEST, len(chainage) / 50))
+    firsts = [_first_of_many(chainage[sectors == each]) for each in full]
     most = float(np.median(firsts)) if firsts else start
-    return most if most > start + radius / 4 else start
+    return most if most > start + size / 4 else start
 
 
 def _first_of_many(ordered: Floats) -> float:
     """The first value that is no straggler: the next ten span less than the fifty after."""
+    if len(ordered) <= 60:
+        return float(ordered[0])
     head = ordered[: 60 + len(ordered) // 50]
     return float(head[np.argmax(head[10:-50] - head[:-60] <= head[60:] - head[10:-50])])
 
 
-def _check(rings: Rings) -> None:
-    """Clutter may hold a ring by chance. A ball or a cone has many, but not of one radius."""
-    if np.count_nonzero(rings.count >= FEWEST) > 3 * np.count_nonzero(rings.sound):
-        raise NoModelError(_no_tunnel())
-    radii, along = rings.values[rings.sound, RADIUS], rings.along[rings.sound]
-    if not len(radii) or (len(radii) > 1 and np.median(abs(np.diff(radii) / np.diff(along))) > 0.1):
-        raise NoModelError(_no_tunnel())
+def _is_tube(profile: Profile, local: Floats, start: float, stop: float) -> bool:
+    """A ball or a heap is filled along its axis, and a room is short and walled at both ends."""
+    outline, size = profile.outline, profile.outline.size
+    local = local[(local[:, 2] > start - size) & (local[:, 2] < stop + size)]
+    offsets = outline.measure(local)[0]
+    lining = np.count_nonzero(np.abs(offsets) < profile.band)
+    inside = local[offsets < -profile.band, 2]
+    if not is_hollow(profile, local) or profile.seen.mean() < 0.3:
+        return False
+    # An end wall is a thin slab that is, by area, a quarter as well scanned as the lining.
+    wall = 0.25 * outline.area * lining / (outline.girth * (stop - start))
+    edges = np.linspace(-size, size, 21)
+    slabs = (np.histogram(inside, end + edges)[0] for end in (start, stop))
+    walled = all(np.ptp(counts[1:] + counts[:-1]) > wall for counts in slabs)
+    return not walled or stop - start > 4 * np.ptp(outline.vertices, axis=0).max()
 
 
-def _measure(
-    points: Floats,
-    line: Centreline,
-    length: float,
-    radius: float,
-    reach: float,
-    random: np.random.Generator,
-) -> tuple[Floats, Floats32]:
-    """Every point's distance from the line, and a sample that thins only the dense stretches."""
-    distances, stretches = np.empty(len(points), np.float32), np.empty(len(points), np.uint16)
-    count = int(min(8 * length / radius, 60_000)) + 1
+def _measure(points: Floats, line: Centreline, length: float, profile: Profile, seed: int) -> Bore:
+    """Locate every point, and draw a sample that thins only the dense stretches."""
+    outline, located = profile.outline, np.empty((len(points), 3), np.float32)
+    reach = _REACH * np.hypot(*outline.vertices.T).max()
+    count = int(min(8 * length / outline.size, 60_000)) + 1
 
-    def measure(start: int, stop: int) -> Array:
-        right, up, chainage = line.locate(points[start:stop]).T
-        distance = np.sqrt(right * right + up * up)
-        inside = (distance < reach) & (np.abs(chainage - length / 2) < (length + 0.1 * radius) / 2)
-        distances[start:stop] = np.where(inside, distance, np.nan)
-        place = (chainage * (count / length)).clip(0, count - 1)
-        stretches[start:stop] = np.where(inside, place, count)
-        return np.bincount(stretches[start:stop], minlength=count + 1).astype(np.int32)
+    def stretches(chainage: Array) -> Array:
+        return np.nan_to_num((chainage * (count / length)).clip(0, count - 1), nan=count).astype(
+            int
+        )
+
+    def locate(start: int, stop: int) -> Array:
+        local = line.locate(points[start:stop])
+        right, up, chainage = local.T
+        beside = np.abs(chainage - length / 2) < (length + 0.1 * outline.size) / 2
+        local[~(beside & (right * right + up * up < reach * reach))] = np.nan
+        located[start:stop] = local
+        return np.bincount(stretches(chainage), minlength=count + 1).astype(np.int32)
 
     line.locate(points[:0])  # builds its lookup once, before the threads need it
-    tallies = map_chunks(measure, len(points), 1 << 17, tr("Measuring deviations"))
+    tallies = map_chunks(locate, len(points), 1 << 17, tr("Measuring deviations"))
     counts = np.sum(tallies, axis=0)[:count]
     ordered = np.sort(counts)
     totals = ordered.cumsum() + ordered * np.arange(count)[::-1]  # if none kept more than this one
     chances = np.append(np.interp(SAMPLE_SIZE, [0, *totals], [0, *ordered]) / (counts + 1e-9), 0)
     if totals[-1] <= SAMPLE_SIZE:
         chances[:count] = 1
-    salt = int(random.integers(1 << 32))
 
-    def pick(start: int, stop: int) -> Floats:
-        draws = np.random.default_rng([salt, start]).random(stop - start, np.float32)
-        kept = np.flatnonzero(draws < chances[stretches[start:stop]])
-        return line.locate(points[start:stop].take(kept, axis=0))
+    def pick(start: int, stop: int) -> Floats32:
+        draws = np.random.default_rng([seed, start]).random(stop - start, np.float32)
+        return located[start:stop].compress(draws < chances[stretches(located[start:stop, 2])], 0)
 
-    return _by_chainage(np.concatenate(map_chunks(pick, len(points), 1 << 17))), distances
+    picked = np.concatenate(map_chunks(pick, len(points), 1 << 17))
+    picked = picked.take(np.argsort(picked[:, 2].copy()), axis=0)
+    # Copies of a stray would pass for a surface.
+    fresh = np.append(True, (picked[1:] != picked[:-1]) @ np.ones(3, bool))
+    local = picked.compress(fresh, axis=0).astype(float)
+    offsets, around = np.hstack(
+        map_chunks(lambda start, stop: outline.measure(local[start:stop]), len(local), 1 << 17)
+    )
+    return Bore(line, 0.0, length, profile, find_arch(profile), local, offsets, around, located)

@@ -7,14 +7,15 @@ import numpy as np
 
 from eigenscope.arrays import Floats, Mask
 from eigenscope.clouds.tunnel.bore import Bore
-from eigenscope.clouds.tunnel.rings import ring_radius
-from eigenscope.clouds.tunnel.unrolled import Unrolled, crown_angle, place_on_wall
+from eigenscope.clouds.tunnel.outline import crown_angle
+from eigenscope.clouds.tunnel.robust import MAD, row_quantiles, spread
+from eigenscope.clouds.tunnel.unrolled import Unrolled
 from eigenscope.consensus.regression.refinement import NormalEquations, minimise, normal_equations
 from eigenscope.runtime import tasks
 
-MOST_BULGES = 100
-_SHALLOWEST = 0.003  # radii: the default tolerance, unless the map is noisier
-_FEWEST_POINTS = 12
+MOST_BULGES = 500
+_SHALLOWEST = 0.003  # of the size: the default tolerance, unless the lining is rougher
+_FEWEST_POINTS = 12  # twice the terms of a bell
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,38 +26,49 @@ class Bulge:
     depth: float  # into the tunnel; negative for a hollow
     length: float  # along the tunnel, and round it, of the part past the tolerance
     width: float
+    around: float  # how far round the profile
 
 
 def usual_tolerance(bore: Bore, unrolled: Unrolled) -> float:
-    known = np.abs(unrolled.relief[np.isfinite(unrolled.relief)])
-    noise = 1.48 * float(np.median(known)) if len(known) else 0.0
-    return float(f"{max(_SHALLOWEST * bore.radius, 4 * noise):.2g}")
+    return float(f"{max(_SHALLOWEST * bore.size, _chance(unrolled) * spread(unrolled.relief)):.2g}")
 
 
 def find_bulges(bore: Bore, unrolled: Unrolled, tolerance: float) -> tuple[Bulge, ...]:
-    """The deepest patches of the map that are more than `tolerance` in or out, deepest first."""
-    from scipy.ndimage import find_objects, label
+    """The patches of the map that are more than `tolerance` in or out, deepest first."""
+    from scipy.ndimage import binary_dilation, find_objects, label
 
-    side = unrolled.chainage[1] - unrolled.chainage[0]
+    relief, touching = unrolled.relief, np.ones((3, 3), bool)
+    # Ballast, a cable or a sharp corner makes a strip that is rougher than the rest all along.
+    strips = MAD * np.nan_to_num(row_quantiles(np.abs(relief[:: 1 + len(relief) // 400]).T))
+    least = np.where(strips > 1.5 * spread(relief), _chance(unrolled) * strips, 0).clip(tolerance)
     patches = []
     for sign in 1, -1:
-        past = -sign * unrolled.relief > tolerance
+        past = -sign * relief > least
+        if not past.any():
+            continue
         seam = int(past.sum(axis=0).argmin())  # cut the ring open where no bulge is split
-        labels = np.roll(label(np.roll(past, -seam, axis=1), np.ones((3, 3)))[0], seam, axis=1)
-        sizes = np.bincount(labels.ravel())
-        depths = np.zeros(len(sizes))
-        np.maximum.at(depths, labels[past], np.abs(unrolled.relief[past]))
-        for number, (rows, _) in enumerate(find_objects(labels), 1):
-            length = rows.stop - rows.start
-            cable = length * side > 4 * bore.radius and sizes[number] < 2.5 * length
-            if sizes[number] >= 2 and not cable:
-                patches.append((depths[number], sign, rows, labels, number))
+        past, depths = np.roll(past, -seam, axis=1), np.roll(-sign * relief, -seam, axis=1)
+        # A patch reaches down to half the tolerance and across a shadow, so it is listed once.
+        joined = binary_dilation(past, touching, 2, np.isnan(depths)) | (
+            depths > np.roll(least, -seam) / 2
+        )
+        labels = np.roll(label(joined, touching)[0] * past, seam, axis=1)
+        deepest = np.zeros(labels.max() + 1)
+        np.maximum.at(deepest, labels[labels > 0], np.abs(relief[labels > 0]))
+        for number, box in enumerate(find_objects(labels), 1):
+            if box:
+                patches.append((deepest[number], sign, box[0], labels, number))
     patches.sort(key=lambda patch: -patch[0])
     measured = (
         _measure(bore, unrolled, sign, rows, labels[rows] == number, tolerance)
-        for _, sign, rows, labels, number in patches[: 2 * MOST_BULGES]
+        for _, sign, rows, labels, number in patches[:MOST_BULGES]
     )
-    return tuple(sorted(filter(None, measured), key=lambda bulge: -abs(bulge.depth))[:MOST_BULGES])
+    return tuple(sorted(filter(None, measured), key=lambda bulge: -abs(bulge.depth)))
+
+
+def _chance(unrolled: Unrolled) -> float:
+    """Standard deviations that no cell of a sound lining reaches: √(2 ln n), and a margin."""
+    return math.sqrt(2 * math.log(unrolled.relief.size)) + 0.5
 
 
 def _measure(
@@ -64,25 +76,30 @@ def _measure(
 ) -> Bulge | None:
     """From the points themselves, since a cell's median flattens a summit."""
     tasks.checkpoint()
-    columns, side = len(unrolled.angle), unrolled.chainage[1] - unrolled.chainage[0]
-    first, last = np.searchsorted(bore.local[:, 2], [rows.start * side, rows.stop * side])
+    outline, columns = bore.outline, len(unrolled.around)
+    side = bore.length / len(unrolled.chainage)
+    ends = bore.start + side * np.array([rows.start, rows.stop])
+    first, last = np.searchsorted(bore.local[:, 2], ends)
     cells = (unrolled.cells[first:last] - rows.start * columns).clip(0, patch.size - 1)
-    depths, relief = -sign * unrolled.offsets[first:last], -sign * unrolled.relief[rows]
+    own = np.flatnonzero(patch.ravel()[cells])
+    relief = -sign * unrolled.relief[rows]
+    depths, levels = -sign * unrolled.reliefs[first + own], relief.ravel()[cells[own]]
     top = np.quantile(relief[patch], 0.95)
-    agreed = patch.ravel()[cells] & (np.abs(depths - relief.ravel()[cells]) < 0.8 * top)
+    agreed = (np.abs(depths - levels) < 0.8 * top) & (depths > 0)
     if np.count_nonzero(agreed & (depths > tolerance)) < _FEWEST_POINTS / 2:
         return None
-    upper = agreed & (relief.ravel()[cells] > 0.5 * top)
+    upper = agreed & (levels > 0.5 * top)
     chosen = upper if np.count_nonzero(upper) >= 10 * _FEWEST_POINTS else agreed
-    local, depths = bore.local[first:last][chosen], depths[chosen]
-    facing = unrolled.angle[np.where(patch, relief, 0).max(axis=0).argmax()]
-    places = np.array([local[:, 2], (crown_angle(local) - facing + 180) % 360 - 180])
-    chainage, angle, depth = _summit(places, depths)
-    angle = (angle + facing + 180) % 360 - 180
-    wall = ring_radius(bore.rings_at(chainage), np.radians(90 - angle))
-    position = place_on_wall(bore, chainage, angle, wall - sign * depth)
-    width = 2 * math.pi * bore.radius * patch.any(axis=0).mean()
-    return Bulge(chainage, angle, position, sign * depth, len(patch) * side, width)
+    kept = np.flatnonzero(chosen)[:: 1 + np.count_nonzero(chosen) // 2000]
+    opposite = unrolled.around[patch.sum(axis=0).argmax()] + outline.girth / 2
+    taken = first + own[kept]
+    places = np.array([bore.local[taken, 2], (bore.around[taken] - opposite) % outline.girth])
+    chainage, around, depth = _summit(places, depths[kept])
+    around = (around + opposite) % outline.girth
+    summit = outline.at(around, -sign * depth)
+    position, width = bore.line.place(chainage, *summit), outline.girth * patch.any(axis=0).mean()
+    angle = float(crown_angle(summit))
+    return Bulge(chainage, angle, position, sign * depth, len(patch) * side, width, around)
 
 
 def _summit(places: Floats, depths: Floats) -> Floats:

@@ -1,7 +1,6 @@
-"""A smooth line through ring centres, and the coordinates that it gives to the space around it."""
+"""A smooth line through the sections' centres, and the coordinates that it gives to space."""
 
 import math
-import warnings
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -12,9 +11,10 @@ from eigenscope.arrays import Array, Floats
 from eigenscope.consensus.models.plane import square_axes
 from eigenscope.runtime.kernels import kernel
 
-_NODES_PER_RADIUS = 16
-_OVERHANG = 3.0  # radii by which the line runs on past its outermost centres
-_WORST_MISS = 4.0  # standard errors
+_NODES_PER_SIZE, _MOST_NODES = 16, 200_000
+_OVERHANG = 3.0  # sizes by which the line runs on past its outermost centres
+# Centres over which the line may bend. Fewer would follow single rings; more lose precision.
+_REACHES = np.geomspace(0.8, 30, 12)
 _MOST_CELLS = 100_000
 
 
@@ -55,7 +55,7 @@ class Centreline:
         from scipy.ndimage import distance_transform_edt
 
         corner, sides = self.nodes.min(axis=0), np.ptp(self.nodes, axis=0)
-        cell = self.step * _NODES_PER_RADIUS / 3
+        cell = self.step * _NODES_PER_SIZE / 3
         while np.prod(sides // cell + 1) > _MOST_CELLS:
             cell *= 1.25
         grid = np.full((sides // cell + 1).astype(int), -1, np.int64)
@@ -64,52 +64,74 @@ class Centreline:
         return grid[tuple(nearest)], corner, cell
 
 
-def smooth_line(centres: Floats, errors: Floats, forward: Floats, radius: float) -> Centreline:
-    """The stiffest line that passes the ordered `centres` (m, 3) within their standard `errors`.
+def line_through(points: Floats, size: float) -> Centreline:
+    """A cubic spline through two or more `points`, with its chainage 0 at the first."""
+    from scipy.interpolate import CubicSpline
 
-    `forward` is the direction to take if there is only one centre.
-    """
-    origin = centres[0]
-    offsets = centres - origin
-    if len(centres) == 1:
-        offsets, errors = np.array([offsets[0], radius * forward]), errors[[0, 0]]
-    fine = _resample(offsets, errors, radius)
-    length = np.append(0, np.linalg.norm(np.diff(fine, axis=0), axis=1).cumsum())
-    step = radius / _NODES_PER_RADIUS
+    along = distances_along(points)
+    spline = CubicSpline(along, points - points[0])
+    overhang = _OVERHANG * size
+    if along[-1] > 3 * overhang:  # the ends of a loop must not overlap
+        overhang = min(overhang, float(np.linalg.norm(points[-1] - points[0])) / 2)
+    step = max(size / _NODES_PER_SIZE, along[-1] / _MOST_NODES)
+    dense = np.arange(-overhang, along[-1] + overhang + step, step / 2)
+    # A cubic soon runs wild beyond its data: from there, go straight on.
+    held = dense.clip(0, along[-1])
+    fine = spline(held) + (dense - held)[:, None] * spline(held, 1)
+    length = distances_along(fine)
     chainage = np.arange(0, length[-1], step)
     nodes = np.column_stack([np.interp(chainage, length, axis) for axis in fine.T])
     tangents = np.gradient(nodes, axis=0)
     tangents /= np.linalg.norm(tangents, axis=1, keepdims=True)
-    return Centreline(nodes + origin, _section_axes(tangents), step, 0.0)
+    start = -float(np.interp(0, dense, length))
+    return Centreline(nodes + points[0], _section_axes(tangents), step, start)
 
 
-def _resample(centres: Floats, errors: Floats, radius: float) -> Floats:
-    """Close points on a straight line if that fits, or else on a smoothing spline."""
-    from scipy.interpolate import splev, splprep
+def distances_along(points: Floats) -> Floats:
+    return np.append(0, np.linalg.norm(np.diff(points, axis=0), axis=1).cumsum())
 
-    along = np.append(0, np.linalg.norm(np.diff(centres, axis=0), axis=1).cumsum())
-    overhang = _OVERHANG * radius
-    if along[-1] > 3 * overhang:  # the ends of a loop must not overlap
-        overhang = min(overhang, float(np.linalg.norm(centres[-1] - centres[0])) / 2)
-    dense = np.arange(-overhang, along[-1] + overhang, radius / 64)
-    allowed = 2.0 * len(centres)  # χ² expected of misses in two dimensions
-    slope, base = np.polyfit(along, centres, 1, w=1 / errors)
-    misses = np.linalg.norm(centres - base - along[:, None] * slope, axis=1) / errors
-    straight = misses @ misses <= allowed and misses.max() <= _WORST_MISS
-    if straight or len(centres) < 4 or along[-1] < radius:
-        return base + dense[:, None] * slope
-    weights = 1 / errors
-    for _ in range(5):  # χ² is a sum: in a long line it would let one stretch go far astray
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore", RuntimeWarning)  # χ² need not be met exactly
-            spline, _ = splprep(centres.T, weights, along, s=allowed)
-        misses = np.linalg.norm(centres.T - splev(along, spline), axis=0) / errors
-        if misses.max() <= _WORST_MISS:
-            break
-        weights = weights * np.maximum(2 * misses / _WORST_MISS, 1)
-    # A cubic soon runs wild beyond its data: from there, go straight on.
-    held = dense.clip(-radius / 4, along[-1] + radius / 4)
-    return np.transpose(splev(held, spline) + (dense - held) * np.array(splev(held, spline, 1)))
+
+def smooth_centres(centres: Floats, weights: Floats) -> Floats:
+    """The stiffest course that explains evenly spaced `centres` (m, 3).
+
+    `weights` are inverse variances, and 0 in a gap. Plan and height are smoothed apart, so that a
+    curve leaves the grade straight.
+    """
+    offsets = centres - centres[0]
+    parts = [_smoothed(offsets[:, axes], weights) for axes in (slice(2), slice(2, 3))]
+    return centres[0] + np.hstack(parts)
+
+
+def _smoothed(values: Floats, weights: Floats) -> Floats:
+    """A line or a parabola if χ² allows, or else Whittaker's smoother of third differences."""
+    from scipy.linalg import cho_solve_banded, cholesky_banded
+
+    count, known = len(values), np.count_nonzero(weights)
+    for degree in 1, 2:
+        terms, roots = np.vander(np.linspace(-1, 1, count), degree + 1), np.sqrt(weights)[:, None]
+        trend = terms @ np.linalg.lstsq(terms * roots, values * roots, rcond=None)[0]
+        rest, free = values - trend, known - degree - 1
+        misses = weights * (rest * rest).sum(axis=1)
+        if free < 2 or (misses.sum() < free + 3 * np.sqrt(2 * free) and misses.max() < 16):
+            return trend
+    third, penalty = np.array([-1.0, 3, -3, 1]), np.zeros((4, count))
+    for lag in range(4):
+        penalty[lag, : count - lag] = np.convolve(
+            np.ones(count - 3), third[lag:] * third[: 4 - lag]
+        )
+
+    def fit(reach: float) -> tuple[float, Floats]:
+        """Less twice the log of the marginal likelihood, and the curve."""
+        stiffness = np.median(weights[weights > 0]) * reach**6
+        bands = stiffness * penalty
+        bands[0] += weights
+        factor = cholesky_banded(bands, lower=True)
+        curve = cho_solve_banded((factor, True), weights[:, None] * rest)
+        misfit = weights @ ((rest - curve) ** 2).sum(axis=1)
+        misfit += stiffness * (np.diff(curve, 3, axis=0) ** 2).sum()
+        return misfit + 2 * np.log(factor[0]).sum() - (count - 3) * np.log(stiffness), curve
+
+    return trend + min(map(fit, _REACHES), key=lambda each: each[0])[1]
 
 
 def _section_axes(tangents: Floats) -> Floats:

@@ -1,4 +1,4 @@
-"""The lining unrolled into a map."""
+"""The whole lining, cut along its invert and laid flat."""
 
 import math
 from dataclasses import dataclass
@@ -7,105 +7,167 @@ import numpy as np
 
 from eigenscope.arrays import Array, Floats, Indices, Mask
 from eigenscope.clouds.tunnel.bore import Bore
-from eigenscope.clouds.tunnel.floor import Floor
-from eigenscope.clouds.tunnel.rings import ring_radius
-from eigenscope.clouds.tunnel.walls import on_walls
+from eigenscope.clouds.tunnel.course import Step, find_steps
+from eigenscope.clouds.tunnel.profile import FINEST
+from eigenscope.clouds.tunnel.robust import fit_rows, quantiles
 from eigenscope.runtime import tasks
+from eigenscope.runtime.threads import map_chunks
 
-LINING_BAND = 0.12  # radii either side of the ellipse; what lies beyond is not lining
-_FIXTURE_DEPTH = 0.05  # radii
-_POINTS_PER_CELL, _MOST_CELLS = 8, 400_000
+_POINTS_PER_CELL, _MOST_CELLS, _MOST_COLUMNS = 8, 400_000, 180
+_COARSER = (2, 4)  # cells that are merged each way, where the scan is sparse
+_BACKING = 3  # points that must agree before a cell may lie off the profile
+_FITTING_CELL = 0.025  # of the size: finer than a cable tray, coarser than its sag
 
 
 @dataclass(frozen=True, eq=False)
 class Unrolled:
-    """Rows run along the chainage. Columns run clockwise from −180° to 180°, the crown at 0°."""
+    """Rows run along the chainage, and columns clockwise round the typical profile."""
 
-    distances: Floats  # the lining's median distance from the centreline; NaN where there is none
-    relief: Floats  # less the tunnel's own shape thereabouts; NaN near floors and fixtures too
-    cells: Indices  # for each point of the bore's sample, its place in the flattened map
-    offsets: Floats  # and its own relief
     chainage: Floats  # of each row's middle
-    angle: Floats  # of each column's, in degrees
+    around: Floats  # of each column's, as a distance round the profile
+    offsets: Floats  # the lining's median, outwards from the profile; NaN where it was not measured
+    relief: Floats  # the same, less the rings' displacement and the ovality thereabouts
+    steps: tuple[Step, ...]
+    # For each point of the bore's sample:
+    cells: Indices  # its place in the flattened map
+    reliefs: Floats
+    lining: Mask  # whether it agrees with its cell
+
+    @property
+    def measured(self) -> float:
+        """The share of the lining's area."""
+        return float(np.isfinite(self.offsets).mean())
 
 
-def crown_angle(local: Floats) -> Floats:
-    """Degrees clockwise from the crown, of rows that start (right, up)."""
-    return np.degrees(np.arctan2(local[..., 0], local[..., 1]))
-
-
-def place_on_wall(bore: Bore, chainage: Floats, angle: Floats, distance: Floats) -> Floats:
-    turn = np.radians(angle)
-    return bore.line.place(chainage, distance * np.sin(turn), distance * np.cos(turn))
-
-
-def unroll(bore: Bore, floor: Floor | None) -> Unrolled:
-    from scipy.ndimage import median_filter, uniform_filter1d
-
-    girth = 2 * math.pi * bore.radius
-    cells = min(len(bore.local) / _POINTS_PER_CELL, _MOST_CELLS)
-    columns = int(np.clip(math.sqrt(cells * girth / bore.length), 24, 180))
-    rows = max(round(bore.length * columns / girth), 3)
-    chainage = (np.arange(rows) + 0.5) * bore.length / rows
-    angle = (np.arange(columns) + 0.5) * 360 / columns - 180
-    # The running median of the rings is the shape that the tunnel would have with no bulge.
-    steady = median_filter(bore.rings, (9, 1), mode="mirror")
-    nearest = np.interp(chainage, bore.stations, np.arange(len(steady))).round().astype(int)
-    expected = ring_radius(steady[nearest, None], np.radians(90 - angle))
-
-    row = (bore.local[:, 2] * (rows / bore.length)).astype(np.int64).clip(0, rows - 1)
-    column = ((crown_angle(bore.local) + 180) * (columns / 360)).astype(np.int64) % columns
-    cell = row * columns + column
+def unroll(bore: Bore) -> Unrolled:
     tasks.checkpoint()
-    # Ovality changes within a cell, so each point is compared with the ring at its own angle.
-    right, up = bore.local[:, 0], bore.local[:, 1]
-    shapes = steady[nearest].take(row, axis=0)
-    relief = (np.hypot(right, up) - ring_radius(shapes, np.arctan2(up, right))) / bore.radius
+    outline, band, coarsest = bore.outline, bore.profile.band, _COARSER[-1]
+    wanted = min(len(bore.local) / _POINTS_PER_CELL, _MOST_CELLS)
+    columns = int(np.clip(math.sqrt(wanted * outline.girth / bore.length), 24, _MOST_COLUMNS))
+    columns -= columns % coarsest
+    rows = max(round(bore.length * columns / outline.girth / coarsest), 1) * coarsest
+    row, column = bore.rows(bore.local[:, 2], rows), outline.sectors(bore.around, columns)
+    cells, sizes = row * columns + column, np.abs(bore.offsets)
 
-    def lasting(chosen: Mask) -> Mask:
-        """The cells where, over about six radii, much of what was scanned is `chosen`."""
-        excess = np.bincount(cell, chosen - 0.35, rows * columns).reshape(rows, columns)
-        return uniform_filter1d(excess, columns, axis=0) > 1e-9
-
-    # Floors, pipes and trays stand off the wall for a long way at one angle.
-    standing = relief < -_FIXTURE_DEPTH
-    fixed = lasting(standing)
-    lining = (np.abs(relief) < LINING_BAND) & ~(standing & fixed.ravel()[cell])
-    lining &= ~on_walls(bore.local, bore.walls)
-    if floor is not None:
-        lining &= ~floor.holds(bore.local)
-    medians = _medians(cell[lining], relief[lining], rows * columns).reshape(rows, columns)
-    hidden = _widened(fixed)
-    medians[hidden & (medians < -_FIXTURE_DEPTH / 2)] = np.nan
-    distances = expected + medians * bore.radius
-    medians[hidden | _widened(lasting(relief > _FIXTURE_DEPTH))] = np.nan  # ground under a pipe
-    if bore.length > 6 * bore.radius:  # what runs the whole way is the design, not a defect
-        design = np.ma.median(np.ma.masked_invalid(medians), axis=0).filled(0)
-        medians, relief = medians - design, relief - design[column]
-        # Where the design leaves the ellipse steeply, a cell's median depends on where points fell.
-        scatter = np.ma.median(np.ma.masked_invalid(np.abs(medians)), axis=0).filled(0)
-        steep = np.abs(np.roll(design, 1) - np.roll(design, -1)) / 2
-        medians[np.abs(medians) < np.where(steep > 0.002, steep + 6 * scatter, 0)] = 0
-    return Unrolled(distances, medians * bore.radius, cell, relief * bore.radius, chainage, angle)
-
-
-def _widened(cells: Mask) -> Mask:
-    """By a few degrees either way round the ring."""
-    reach = 1 + cells.shape[1] // 80
-    return np.any([np.roll(cells, shift, axis=1) for shift in range(-reach, reach + 1)], axis=0)
+    usable = ~_fittings(bore)
+    # Where the lining is in its place, whatever stands before or behind it is something else.
+    close = sizes < bore.profile.reach
+    found, total = (np.bincount(cells, each, rows * columns) for each in (usable & close, usable))
+    usual = np.repeat(np.bincount(row, minlength=rows) / columns, columns)
+    present = found > 0.3 * np.minimum(total, np.maximum(usual, _POINTS_PER_CELL))
+    usable &= close | ~present[cells]
+    steps, displaced = find_steps(bore)
+    reliefs = bore.offsets - displaced
+    relief = _medians(row[usable], column[usable], reliefs[usable], (rows, columns), band)
+    lining = usable & agrees(reliefs, relief.ravel()[cells], band)
+    offsets = relief.copy()
+    if steps:
+        counts = np.bincount(cells, minlength=relief.size).clip(1)
+        offsets += (np.bincount(cells, displaced, relief.size) / counts).reshape(relief.shape)
+    if bore.arch:
+        squash = _squash(bore, relief)
+        relief, reliefs = relief - squash, reliefs - squash.ravel()[cells]
+    return Unrolled(
+        bore.middles(rows), outline.middles(columns), offsets, relief, steps, cells, reliefs, lining
+    )
 
 
-def _medians(cells: Array, values: Floats, count: int) -> Floats:
-    """Per cell, of `values` within ±½. One sort orders the cells and the values within each.
+def agrees(offsets: Array, levels: Array, band: float) -> Mask:
+    """A deep defect has steep sides, so its points scatter more about their cell's level."""
+    return np.abs(offsets - levels) < band + np.abs(levels) / 4
 
-    Far from 0, a median is NaN unless most of the cell agrees: a stray or two make no dent.
+
+def lining_points(bore: Bore, unrolled: Unrolled) -> Mask:
+    """Which of all the cloud's points are lining, and not fittings or strays."""
+    rows, columns = unrolled.offsets.shape
+
+    def classify(start: int, stop: int) -> Mask:
+        local = np.nan_to_num(bore.located[start:stop])
+        offsets, around = bore.outline.measure(local)
+        row = bore.rows(local[:, 2] + np.float64(bore.start), rows)
+        levels = np.nan_to_num(unrolled.offsets[row, bore.outline.sectors(around, columns)])
+        return agrees(offsets, levels, 2 * bore.profile.band)
+
+    return np.concatenate(map_chunks(classify, len(bore.located), 1 << 17))
+
+
+def arch_terms(bore: Bore, around: Floats) -> Floats:
+    """What a shift right and up, a larger radius and the two ovalities add to the offsets.
+
+    Rows off the arch are NaN.
     """
-    keys = np.append(np.sort(cells + values), np.nan)
-    sizes = np.bincount(cells, minlength=count)
-    starts = sizes.cumsum() - sizes
-    medians = (keys[starts + (sizes - 1) // 2] + keys[starts + sizes // 2]) / 2 - np.arange(count)
-    close = np.abs(values - medians[cells]) < np.abs(medians[cells]) / 4
-    backed = np.bincount(cells[close], minlength=count) >= np.maximum(3, sizes / 2)
-    noise = np.median(np.abs(values[:: 1 + len(values) // 10_000])) if len(values) else 0.0
-    quiet = np.abs(medians) < max(0.01, 5 * noise)
-    return np.where((sizes > 0) & (backed | quiet), medians, np.nan)
+    assert bore.arch is not None
+    angles = np.arctan2(*(bore.outline.at(around) - bore.arch.center).T)
+    waves = np.sin(angles), np.cos(angles), angles**0, np.cos(2 * angles), np.sin(2 * angles)
+    return np.where(bore.arch.follows[bore.profile.vertex(around)], waves, np.nan).T
+
+
+def _fittings(bore: Bore) -> Mask:
+    """Pipes, cables and trays: what keeps one place off the lining for most of the length."""
+    from scipy.ndimage import binary_dilation
+
+    off = np.flatnonzero(np.abs(bore.offsets) > bore.profile.band)
+    fitted = np.zeros(len(bore.local), bool)
+    if not len(off):
+        return fitted
+    places = (bore.local[off, :2] // (_FITTING_CELL * bore.size)).astype(np.int64)
+    places -= places.min(axis=0)
+    shape = tuple(places.max(axis=0) + 1)
+    place = np.ravel_multi_index(tuple(places.T), shape)
+    count = int(np.clip(bore.length / bore.size, 4, 32))
+    stretch = bore.rows(bore.local[off, 2], count)
+    scanned = np.diff(
+        np.searchsorted(bore.local[:, 2], np.linspace(bore.start, bore.stop, count + 1))
+    )
+    tallies = np.bincount(place * count + stretch, minlength=math.prod(shape) * count)
+    # Taken means a twentieth of what lining would put there; strays put a thousandth.
+    taken = tallies.reshape(-1, count) > scanned * _FITTING_CELL / (2 * np.pi) / 20
+    lasting = taken.sum(axis=1) > np.count_nonzero(scanned) / 2
+    fitted[off] = binary_dilation(lasting.reshape(shape), np.ones((3, 3))).ravel()[place]
+    return fitted
+
+
+def _medians(
+    row: Array, column: Array, values: Floats, shape: tuple[int, int], band: float
+) -> Floats:
+    """Per cell. An empty one takes a coarser cell's, if the scan is sparse there and not shaded."""
+    from scipy.ndimage import maximum_filter
+
+    found, per_row = np.full(shape, np.nan), np.bincount(row, minlength=shape[0])
+    for merged in 1, *_COARSER:
+        tasks.checkpoint()
+        rows, columns = shape[0] // merged, shape[1] // merged
+        cells, own = row // merged * columns + column // merged, values
+        if merged > 1:
+            sizes_near = np.bincount(cells, minlength=rows * columns)
+            wanting = np.isnan(found).reshape(rows, merged, columns, merged).any(axis=(1, 3))
+            cells, own = cells[keep := wanting.ravel()[cells]], values[keep]
+        medians, sizes = quantiles(cells, own, rows * columns)
+        backing = np.bincount(cells, agrees(own, medians[cells], band), rows * columns)
+        # A surface is a fifth as dense as the lining thereabouts; strays in a shadow are not.
+        usual = np.repeat(per_row.reshape(rows, merged).sum(axis=1) / columns, columns)
+        sound = backing >= np.maximum(np.maximum(sizes / 2, usual / 5), _BACKING)
+        if merged == 1:
+            sound |= np.abs(medians) < band
+        else:  # beside cells as full as this, none is empty by chance
+            fullest = maximum_filter(sizes_near.reshape(rows, columns), 3, mode=("nearest", "wrap"))
+            sound &= fullest.ravel() < (_POINTS_PER_CELL - 1) * merged**2
+        level = np.where(sound, medians, np.nan).reshape(rows, columns)
+        found = np.where(np.isnan(found), level.repeat(merged, 0).repeat(merged, 1), found)
+    return found
+
+
+def _squash(bore: Bore, relief: Floats) -> Floats:
+    """The arch's running change of radius and ovality, which sections report and is no bulge."""
+    from scipy.ndimage import median_filter
+
+    terms = arch_terms(bore, bore.outline.middles(relief.shape[1]))
+    on = np.isfinite(terms[:, 0])
+    stride = max(round(len(relief) * bore.size / bore.length / 4), 1)  # four rows to a size
+    fits = fit_rows(relief[::stride, on], terms[on], FINEST * bore.size)
+    known = np.flatnonzero(fits.variances.max(axis=1) < 1)
+    if not len(known):
+        return np.zeros_like(relief)
+    steady = median_filter(fits.values[known], (17, 1), mode="mirror")
+    rows = [np.interp(np.arange(len(relief)), known * stride, each) for each in steady.T]
+    return np.transpose(rows) @ np.nan_to_num(terms).T

@@ -11,6 +11,8 @@ _SAMPLES = (
     Sample("tunnel", tr("Tunnel (synthetic)")),
     Sample("tunnel-38645", tr("Tunnel, 38,645 points (synthetic)")),
     Sample("curved-tunnel", tr("Curved tunnel with a floor (synthetic)")),
+    Sample("road-tunnel", tr("Road tunnel (synthetic)")),
+    Sample("blasted-tunnel", tr("Blasted tunnel (synthetic)")),
     Sample("torus", tr("Torus (synthetic)")),
     Sample("workbench", tr("Workbench (synthetic)")),
     Sample("courtyard", tr("House and garden, in colour (synthetic)")),

@@ -9,6 +9,7 @@ from eigenscope.arrays import Array
 from eigenscope.clouds import synthetic
 from eigenscope.clouds.courtyard import courtyard
 from eigenscope.clouds.shapes.workbench import workbench
+from eigenscope.clouds.tunnel.outline import standard_profile
 from eigenscope.errors import InputError
 from eigenscope.files.clouds.cloud import Cloud
 from eigenscope.files.tables.table import Table
@@ -26,6 +27,15 @@ _TUNNELS: dict[str | None, dict] = {
     "tunnel-38645": {"points": 38_645, "length": 12.0, "bulge": 0.04, "pipe": True},
     "curved-tunnel": _FLAWED
     | {"length": 60.0, "curve_radius": 150.0, "grade": 0.03, "floor": True},
+    "road-tunnel": {
+        "profile": standard_profile("horseshoe", 10, 7.5),
+        "length": 60.0,
+        "stations": 5,
+    }
+    | {"bulge": 0.05, "settlement": 0.04, "step": 0.02, "cables": True, "strays": 0.005}
+    | {"curve_radius": 400.0, "grade": 0.02, "origin": synthetic.UTM},
+    "blasted-tunnel": {"profile": standard_profile("arch", 5, 5), "origin": synthetic.UTM}
+    | {"roughness": 0.09, "overbreak": 0.12},
 }
 
 
