@@ -7,6 +7,7 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QToolButton, QWidget
 
 from eigenscope.text import tr
+from eigenscope_app.shell.cloud_list import CloudList
 from eigenscope_app.shell.docks.data import input_title
 from eigenscope_app.shell.workspace import Workspace
 from eigenscope_app.widgets.boxes import hbox
@@ -25,12 +26,14 @@ class Header(QWidget):
         self._inputs.setMaximumWidth(self.fontMetrics().height() * 22)
         self._inputs.activated.connect(self._open_sample)
         row = hbox(self, (self._inputs, 10), _button(open), margins=(8, 5, 8, 6), spacing=4)
+        row.addWidget(CloudList(workspace))
         row.addStretch(1)
         self._buttons = {action: _button(action) for action in actions}
         for action, button in self._buttons.items():
             row.addWidget(button)
             action.visibleChanged.connect(self._follow)
         workspace.changed.connect(self._follow)
+        workspace.computed.connect(self._follow)
         self._follow()
 
     def _open_sample(self) -> None:
@@ -41,6 +44,8 @@ class Header(QWidget):
         input = self._workspace.setup.input
         own = input.files or input.text is not None
         titles = {"": input_title(self._workspace, input)} if own else {}
+        if own and getattr(getattr(self._workspace.result, "cloud", None), "one_in", 1) > 1:
+            titles[""] = tr("A sample of {name}", name=titles[""])
         set_options(self._inputs, titles | {s.name: s.title for s in self._workspace.lab.samples})
         with QSignalBlocker(self._inputs):
             self._inputs.setCurrentIndex(self._inputs.findData("" if own else input.sample))

@@ -1,7 +1,7 @@
 """The centre of the window: the current lab's view, veiled while it has nothing true to show."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent
@@ -17,6 +17,9 @@ from eigenscope_app.theme import theme
 from eigenscope_app.views.base import View, make_view
 from eigenscope_app.widgets.boxes import vbox
 from eigenscope_app.widgets.controls.timeline import Timeline
+
+if TYPE_CHECKING:
+    from eigenscope_app.shell.glimpse import Glimpse
 
 
 class Veil(QWidget):
@@ -60,9 +63,12 @@ class Picture(QWidget):
         self._first: dict[str, dict[str, Any]] = {}
         self._column = vbox(self, spacing=None)
         self.veil = Veil(self)
+        self.glimpse: Glimpse | None = None
         self.setMinimumSize(360, 240)
         workspace.computed.connect(self._draw)
         workspace.workers.changed.connect(self._narrate)
+        workspace.workers.changed.connect(self._end_glimpse)
+        workspace.glimpsed.connect(self._show_glimpse, Qt.ConnectionType.QueuedConnection)
 
     @property
     def view(self) -> View[Any]:
@@ -113,7 +119,25 @@ class Picture(QWidget):
         view.deleteLater()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self.veil.setGeometry(self.rect())
+        for cover in filter(None, (self.veil, self.glimpse)):
+            cover.setGeometry(self.rect())
+
+    def _show_glimpse(self, cloud: Any) -> None:
+        from eigenscope_app.shell.glimpse import Glimpse  # loads the 3-D view
+
+        if self.workspace.workers.running("load") is not None:
+            self.glimpse = self.glimpse or Glimpse(self)
+            self.glimpse.setGeometry(self.rect())
+            self.glimpse.show_cloud(cloud)
+
+    def _end_glimpse(self) -> None:
+        """It stays until the lab has something to put in its place."""
+        workspace = self.workspace
+        if self.glimpse and workspace.outcome and workspace.workers.running("load") is None:
+            self.glimpse.pane.canvas.shutdown()
+            self.glimpse.setParent(None)
+            self.glimpse.deleteLater()
+            self.glimpse = None
 
     def _draw(self) -> None:
         outcome, document = self.workspace.outcome, self.workspace.document
@@ -125,6 +149,7 @@ class Picture(QWidget):
                 self.workspace.workers.cancel(f"view.{lab}.")
                 self._pending.setdefault(lab, View.state(view))
                 self._close_view(lab)  # or it would keep a closed scan in memory
+        self._end_glimpse()
         if outcome is None:
             self._narrate()
         elif outcome.result is None:
@@ -150,3 +175,5 @@ class Picture(QWidget):
         if self.workspace.outcome is None:
             labels = [job.label for job in self.workspace.workers.jobs if job.label]
             self.veil.say((labels[-1] if labels else tr("Preparing")) + "…", problem=False)
+            if self.glimpse is not None:
+                self.glimpse.raise_()

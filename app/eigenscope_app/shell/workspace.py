@@ -41,6 +41,7 @@ class Workspace(QObject):
     computed = Signal()  # the outcome, which is None while a new lab or input is prepared
     refused = Signal(Input)  # an input that could not be opened
     opened = Signal(Input)
+    glimpsed = Signal(object)  # a part of the cloud that is being read; it comes from the worker
 
     def __init__(self, lab: str, parent: QObject) -> None:
         super().__init__(parent)
@@ -158,7 +159,8 @@ class Workspace(QObject):
             self.workers.failed.emit(error)
 
         self.workers.cancel("load")
-        self.workers.submit("load", Job(load, loaded, failed, label=tr("Opening")))
+        task = Task(on_glimpse=self.glimpsed.emit)
+        self.workers.submit("load", Job(load, loaded, failed, label=tr("Opening"), task=task))
 
     def open_input(self, input: Input) -> None:
         self.open(lambda: input, self.document.lab, keep_params=True)

@@ -9,6 +9,7 @@ from eigenscope.workflow.inputs import cloud_fields as fields
 from eigenscope.workflow.inputs.cloud_edits import removal
 from eigenscope.workflow.inputs.cloud_unit import known_unit
 from eigenscope.workflow.setup import Edit
+from eigenscope.workflow.steps import trims, untrimmed
 from eigenscope_app.scene import Categories, CloudView, Coloring, Rgb, Scalars, Viewpoint
 from eigenscope_app.theme import theme
 from eigenscope_app.views.base import R, View
@@ -31,14 +32,17 @@ class CloudLabView(View[R]):
         self._scan: Cloud | None = None
         tools = self.cloud.tools
         self._uncrop = tools.add_button(
-            "uncrop", tr("Uncrop"), tr("Bring back the whole cloud"), lambda: host.set_edits(())
+            "uncrop",
+            tr("Uncrop"),
+            tr("Bring back the whole cloud"),
+            lambda: host.set_edits(untrimmed(host.setup.input)),
         )
         tools.row.insertWidget(3 + select, self._uncrop)
         self._uncrop.hide()
         self.own_colors = tools.add_switch("scan_colors", tr("The scan's own colours"), self._dress)
 
     def draw(self, result: R) -> None:
-        self._uncrop.setVisible(bool(self.host.setup.input.edits))
+        self._uncrop.setVisible(bool(trims(self.host.setup.input)))
         if (cloud := getattr(result, "cloud", None)) is not self._scan:
             self._scan = cloud
             self._dress()

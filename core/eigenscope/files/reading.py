@@ -10,11 +10,11 @@ from pathlib import Path
 from typing import IO, Any, TextIO
 
 import numpy as np
-import psutil
 
 from eigenscope.arrays import Array
 from eigenscope.errors import InputError
 from eigenscope.runtime import tasks
+from eigenscope.runtime.memory import free_memory
 from eigenscope.text import tr
 
 BLOCK_BYTES = 1 << 19
@@ -56,7 +56,7 @@ def _cause(error: BaseException) -> str:
 
 def require_memory(size: int) -> None:
     """Refuse, before allocating, contents of `size` bytes that would not fit."""
-    free = psutil.virtual_memory().available
+    free = free_memory()
     if size > free:
         message = tr("Its contents need {size:,.1f} GB of memory, and {free:,.1f} GB is free.")
         raise InputError(message.format(size=size / 1e9, free=free / 1e9))

@@ -4,12 +4,15 @@ Algorithms call `progress` or `checkpoint` as they go. Outside `Task.run` these 
 function needs a handle among its arguments.
 """
 
+import time
 from collections.abc import Callable
 from contextvars import ContextVar
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 T = TypeVar("T")
+
+_GLIMPSE_SECONDS = 0.4
 
 
 class Cancelled(BaseException):
@@ -25,6 +28,8 @@ class Task:
     dragging: bool = False
     cancelled: bool = False
     within: "Task | None" = None
+    on_glimpse: Callable[[Any], None] | None = None
+    _glimpsed: float = field(default=0.0, repr=False)
 
     def run(self, work: Callable[[], T]) -> T:
         token = _current.set(self)
@@ -61,6 +66,14 @@ def preview(make: Callable[[], Any]) -> None:
     task = _current.get()
     if task is not None and task.on_preview is not None:
         task.on_preview(make())
+
+
+def glimpse(make: Callable[[], Any]) -> None:
+    """Show what has been read of an input so far, if someone is watching and it is time to."""
+    task = _current.get()
+    if task and task.on_glimpse and time.monotonic() > task._glimpsed + _GLIMPSE_SECONDS:
+        task.on_glimpse(make())
+        task._glimpsed = time.monotonic()
 
 
 def dragging() -> bool:

@@ -21,6 +21,7 @@ from eigenscope.workflow.output_folder import OutputFolder, identities, write_ex
 from eigenscope.workflow.pools import Pools, local_processes
 from eigenscope.workflow.result import Export, plain
 from eigenscope.workflow.setup import File, Input, Setup
+from eigenscope.workflow.steps import portable
 
 SUMMARY = "summary.csv"
 _WATCH_SECONDS = 0.5
@@ -156,12 +157,12 @@ def _move_in(entry: Entry, staged: Path, folder: OutputFolder) -> Entry:
 
 
 def _with_file(setup: Setup[Any], file: File) -> Input:
-    """Edits belong to the project's own input. In `match`, its first photo is the reference."""
+    """In `match`, the project's first photo is the reference."""
     old, lab = setup.input, get_lab(setup.lab)
     if lab.reads == "image" and lab.most_files > 1:
         photos = (path for path in old.paths if path.suffix.lower() in IMAGE_SUFFIXES)
         return Input(files=(File.at(next(photos, old.paths[0])), file))
-    return Input(files=(file,), reading=old.reading)
+    return Input(files=(file,), reading=old.reading, edits=portable(old.edits))
 
 
 def _folder_names(paths: Sequence[Path]) -> list[str]:

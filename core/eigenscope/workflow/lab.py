@@ -87,7 +87,7 @@ class Lab:
 
     def load(self, input: Input) -> None:
         """Read the input into the cache, or raise `InputError` if this lab cannot use it."""
-        if len(input.paths) > self.most_files:
+        if len(input.paths) > self.most_files and self.reads != "cloud":  # those are merged
             message = tr("The {lab} lab takes at most {most} file(s), not {count}.")
             raise InputError(
                 message.format(lab=self.name, most=self.most_files, count=len(input.paths))

@@ -20,6 +20,7 @@ from eigenscope.workflow.document import Document, Pin
 from eigenscope.workflow.lab import NAMES, get_lab
 from eigenscope.workflow.result import Metric, plain
 from eigenscope.workflow.setup import Edit, File, Input, ReadOptions, Setup, files_in
+from eigenscope.workflow.steps import step_at, step_places
 
 VERSION = 2
 MISSHAPEN = (ValueError, TypeError, LookupError, AttributeError, OverflowError)  # from bad JSON
@@ -108,9 +109,15 @@ def _input_json(input: Input, folder: Path) -> dict[str, Any]:
         "files": [{"path": _relative(f.path, folder), "sha256": _digest(f)} for f in input.files],
         "text": input.text,
         "reading": input.reading.given(),
-        "edits": [asdict(edit) for edit in input.edits],
+        "edits": [_edit_json(edit) for edit in input.edits],
+        "later": [_edit_json(edit) for edit in input.later],
     }
     return {key: value for key, value in content.items() if value}
+
+
+def _edit_json(edit: Edit) -> dict[str, Any]:
+    params = {"params": dict(edit.params)} if edit.params else {}
+    return {"kind": edit.kind, "values": edit.values, **params}
 
 
 def _pin_json(pin: Pin, folder: Path) -> dict[str, Any]:
@@ -199,14 +206,19 @@ class _Reader:
         files = tuple(self.file(each) for each in content.get("files", ()))
         if not (sample or files or text):
             raise KeyError("files")
-        return Input(
+        input = Input(
             sample,
             get_lab(lab).sample(sample).files if sample else (),
             files,
             None if text is None else str(text),
             _reading(content.get("reading", {})),
             tuple(Edit(**edit) for edit in content.get("edits", ())),
+            later=tuple(Edit(**edit) for edit in content.get("later", ())),
         )
+        whole = replace(input, edits=input.edits + input.later)
+        for place in step_places(whole):
+            step_at(whole, place)  # refuses a lab or a parameter that does not exist
+        return input
 
     def file(self, content: Mapping[str, Any]) -> File:
         recorded = Path(os.path.normpath(self.folder / content["path"]))

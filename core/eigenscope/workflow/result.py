@@ -113,6 +113,15 @@ class Export:
 
 
 @dataclass(frozen=True)
+class Product:
+    """A cloud that a result can hand on to the scan labs, as their input."""
+
+    name: str
+    label: str
+    make: Callable[[], Any]
+
+
+@dataclass(frozen=True)
 class Description:
     """What was understood of an input."""
 
@@ -152,6 +161,10 @@ class Result(Displayed):
 
     def exports(self) -> tuple[Export, ...]:
         """Data files beyond the listings."""
+        return ()
+
+    def clouds(self) -> tuple[Product, ...]:
+        """What Use as input offers."""
         return ()
 
     def _facts(self) -> dict[str, Any]:

@@ -23,7 +23,7 @@ def run_lab(
     sample: str | None = None,
     text: str | None = None,
     reading: Mapping[str, Any] | None = None,
-    edits: Sequence[tuple[str, Sequence[float]]] = (),
+    edits: Sequence[tuple[Any, ...]] = (),
     **params: Any,
 ) -> Result:
     """Compute what the window shows, for files, pasted `text` or a `sample`.
@@ -45,7 +45,7 @@ def sweep(
     sample: str | None = None,
     text: str | None = None,
     reading: Mapping[str, Any] | None = None,
-    edits: Sequence[tuple[str, Sequence[float]]] = (),
+    edits: Sequence[tuple[Any, ...]] = (),
     **params: Any,
 ) -> "Sweep":
     """`run_lab` for every value of the one or two parameters in `vary`, and for so many `seeds`.
@@ -64,7 +64,7 @@ def _loaded(
     sample: str | None,
     text: str | None,
     reading: Mapping[str, Any] | None,
-    edits: Sequence[tuple[str, Sequence[float]]],
+    edits: Sequence[tuple[Any, ...]],
     params: Mapping[str, Any],
 ) -> Setup[Any]:
     """The setup, with its input read and found usable."""
@@ -77,7 +77,7 @@ def _loaded(
     if len(held) + (text is not None) + bool(paths) > 1:
         raise InputError(tr("Give one input: files, text, or one array or table."))
     setup = make_setup(lab, paths, sample, "" if held else text, _read_options(reading or {}))
-    changes = tuple(Edit(kind, tuple(values)) for kind, values in edits)
+    changes = tuple(Edit(*edit) for edit in edits)
     input = replace(setup.input, edits=changes)
     if held:
         from eigenscope.workflow.inputs.memory import snapshot  # loads NumPy
@@ -128,7 +128,7 @@ def python_script(setup: Setup[Any], unused: frozenset[str] = frozenset()) -> st
         if value != getattr(start, name) or (spec.applies(setup.params) and name not in unused):
             arguments.append(f"{name}={value!r}")
     if input.edits:
-        edits = "".join(f"        {(edit.kind, edit.values)!r},\n" for edit in input.edits)
+        edits = "".join(f"        {_spelt(edit)!r},\n" for edit in input.edits)
         arguments.append(f"edits=[\n{edits}    ]")
     return (
         "import eigenscope as es\n\n"
@@ -138,3 +138,7 @@ def python_script(setup: Setup[Any], unused: frozenset[str] = frozenset()) -> st
         "if result.no_model:\n"
         "    print(result.no_model)\n"
     )
+
+
+def _spelt(edit: Edit) -> tuple[Any, ...]:
+    return edit.kind, edit.values, *([dict(edit.params)] if edit.params else [])

@@ -81,10 +81,12 @@ class Edit:
 
     kind: str
     values: tuple[float, ...] = ()
+    params: tuple[tuple[str, Any], ...] = ()  # by name, where the edit runs a lab
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "kind", str(self.kind))
         object.__setattr__(self, "values", tuple(map(float, self.values)))
+        object.__setattr__(self, "params", tuple(dict(self.params).items()))
 
 
 @dataclass(frozen=True)
@@ -98,6 +100,7 @@ class Input:
     reading: ReadOptions = ReadOptions()
     edits: tuple[Edit, ...] = ()
     data: Any = None  # a script's own Table or Cloud, which no project holds
+    later: tuple[Edit, ...] = ()  # edits that are set aside while an earlier step is revised
 
     @property
     def is_generated(self) -> bool:
@@ -110,7 +113,7 @@ class Input:
     @property
     def source(self) -> "Input":
         """The input as it was loaded."""
-        return replace(self, edits=()) if self.edits else self
+        return replace(self, edits=(), later=()) if self.edits or self.later else self
 
     def only(self, index: int) -> "Input":
         """One of `paths` alone, so that loading it does not depend on the others."""

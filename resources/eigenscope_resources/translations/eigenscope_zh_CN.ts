@@ -127,6 +127,14 @@
    <translation>区域的每一对面需要五个数。</translation>
   </message>
   <message>
+   <source>A sample of 1 in</source>
+   <translation>抽样间隔</translation>
+  </message>
+  <message>
+   <source>A sample of {name}</source>
+   <translation>{name} 的样本</translation>
+  </message>
+  <message>
    <source>A scan in its own colours: filter, slice, measure and trim it.</source>
    <translation>以本色查看扫描数据：筛选、切片、测量和修剪。</translation>
   </message>
@@ -205,6 +213,10 @@
   <message>
    <source>Add</source>
    <translation>添加</translation>
+  </message>
+  <message>
+   <source>Add Files…</source>
+   <translation>添加文件…</translation>
   </message>
   <message>
    <source>After: {count:,} points</source>
@@ -337,6 +349,10 @@
   <message>
    <source>Back</source>
    <translation>后视</translation>
+  </message>
+  <message>
+   <source>Back to step {number}, in {lab}</source>
+   <translation>返回第 {number} 步（{lab}）</translation>
   </message>
   <message>
    <source>Basis</source>
@@ -645,6 +661,14 @@
   <message>
    <source>Cloud with strays (synthetic)</source>
    <translation>带杂点的点群（合成）</translation>
+  </message>
+  <message>
+   <source>Clouds</source>
+   <translation>点云</translation>
+  </message>
+  <message>
+   <source>Clouds: step {number}</source>
+   <translation>点云：第 {number} 步</translation>
   </message>
   <message>
    <source>Coffee</source>
@@ -1139,6 +1163,10 @@
    <translation>欧氏</translation>
   </message>
   <message>
+   <source>Every file is hidden.</source>
+   <translation>所有文件都已隐藏。</translation>
+  </message>
+  <message>
    <source>Every method's RMS is over the same points: RANSAC's inliers.</source>
    <translation>各方法的均方根都按同一批点计算，即 RANSAC 的内点。</translation>
   </message>
@@ -1307,6 +1335,10 @@
    <translation>平坦</translation>
   </message>
   <message>
+   <source>Forget the later steps</source>
+   <translation>舍弃之后的步骤</translation>
+  </message>
+  <message>
    <source>Formula: 1 − (1 − wˢ)ᵏ</source>
    <translation>公式：1 − (1 − wˢ)ᵏ</translation>
   </message>
@@ -1381,6 +1413,10 @@
   <message>
    <source>Go back</source>
    <translation>恢复</translation>
+  </message>
+  <message>
+   <source>Go on with a cloud of this result, in every scan lab</source>
+   <translation>在所有扫描实验中以此结果的一个点云继续</translation>
   </message>
   <message>
    <source>Go to the End</source>
@@ -3287,6 +3323,10 @@
    <translation>显示或隐藏各个类别</translation>
   </message>
   <message>
+   <source>Show or hide each file, add more, or go back to an earlier step</source>
+   <translation>显示或隐藏各个文件、添加文件，或返回之前的步骤</translation>
+  </message>
+  <message>
    <source>Show the typical profile, not one section</source>
    <translation>显示典型断面，而非单个断面</translation>
   </message>
@@ -3755,6 +3795,10 @@
    <translation>文件未注明长度单位。请在“数据”中指定。</translation>
   </message>
   <message>
+   <source>The file's {total:,} points do not fit in memory, so this is an even sample of 1 in {step}. Crop to a part, and that part is read in full.</source>
+   <translation>内存容纳不下文件的 {total:,} 个点，因此这是每 {step} 个取 1 个的均匀样本。裁剪出一部分后，该部分会被完整读入。</translation>
+  </message>
+  <message>
    <source>The filter that parts the bands.</source>
    <translation>用来分离子带的滤波器。</translation>
   </message>
@@ -3975,6 +4019,10 @@
    <translation>生成的好点上噪声的标准差。</translation>
   </message>
   <message>
+   <source>The step in {lab} gives no cloud {name!r}. {reason}</source>
+   <translation>{lab}中的步骤没有给出点云 {name!r}。{reason}</translation>
+  </message>
+  <message>
    <source>The surface has only {count:,} distinct points; repeats and strays make up the rest.</source>
    <translation>表面上只有 {count:,} 个不同的点；其余由重复点和杂点补足。</translation>
   </message>
@@ -4085,6 +4133,10 @@
   <message>
    <source>There is not enough memory for this. Nothing was lost.</source>
    <translation>内存不足，无法完成。没有丢失任何内容。</translation>
+  </message>
+  <message>
+   <source>There is not enough memory to merge {name}. Open it alone.</source>
+   <translation>内存不足，无法合并 {name}。请单独打开它。</translation>
   </message>
   <message>
    <source>There is not enough memory.</source>
@@ -4345,6 +4397,10 @@
   <message>
    <source>Up to</source>
    <translation>至</translation>
+  </message>
+  <message>
+   <source>Use as input</source>
+   <translation>用作输入</translation>
   </message>
   <message>
    <source>Valley</source>
@@ -4765,6 +4821,10 @@
   <message>
    <source>{first:.1f}% with {fewest} people, {last:.1f}% with {most}.</source>
    <translation>{fewest} 人时为 {first:.1f}%，{most} 人时为 {last:.1f}%。</translation>
+  </message>
+  <message>
+   <source>{first} and {other} are in different coordinate systems.</source>
+   <translation>{first} 与 {other} 的坐标系不同。</translation>
   </message>
   <message>
    <source>{folder} holds no faces: it needs a subfolder of photos for each person, or photos with names such as ann_1.jpg.</source>

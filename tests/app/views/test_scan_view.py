@@ -1,9 +1,13 @@
+import threading
+
 import numpy as np
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtTest import QTest
 
+import eigenscope as es
 from driver import LEFT
 from eigenscope.clouds.synthetic import UTM
+from eigenscope.files.clouds.formats.las import reader
 from eigenscope.workflow.result import plain
 from eigenscope_app.scene import Rgb
 
@@ -71,3 +75,43 @@ def test_declaring_a_unit_keeps_the_edits_and_the_points_in_memory(window, ordin
     QTest.keyClicks(box, "mm")
     QTest.keyClick(box, Qt.Key.Key_Return)
     assert driver.idle().result.unit == "mm" and driver.result.cloud is cloud
+
+
+def from_menu(driver, button, name):
+    driver.find(button).menu().aboutToShow.emit()
+    return driver.trigger(name)
+
+
+def test_results_go_on_as_input_and_later_steps_follow_an_earlier_one(window):
+    driver = window("shapes", sample="workbench")
+    driver.workspace.set_params(count=1)
+    left = int((driver.idle().result.shapes.labels < 0).sum())
+    assert len(from_menu(driver, "use_as_input", "use.remainder").result.cloud) == left
+    from_menu(driver, "use_as_input", "use.inliers").trigger("lab.scan")
+    wall = driver.result.cloud.points
+    from_menu(driver, "clouds", "step.1")
+    assert (driver.workspace.document.lab, len(driver.result.cloud)) == ("shapes", 120_000)
+    from_menu(driver.type("count", 2), "use_as_input", "use.remainder").trigger("lab.scan")
+    assert len(driver.workspace.setup.input.edits) == 2
+    assert len(driver.result.cloud) < len(wall) / 2  # the next shape, now that the wall has gone
+
+
+def test_files_are_added_and_hidden_in_the_list_of_clouds(window, ordinary):
+    driver = window("scan", ordinary / "torus.ply")
+    first = len(driver.result.cloud)
+    driver.answer_file(ordinary / "terrain.laz")
+    both = len(from_menu(driver, "clouds", "cloud.add").result.cloud)
+    assert both - first == len(es.read_cloud(ordinary / "terrain.laz"))
+    assert len(from_menu(driver, "clouds", "cloud.0").result.cloud) == both - first
+
+
+def test_a_cloud_is_seen_while_it_is_read(window, ordinary, monkeypatch):
+    driver, seen, assemble = window("lines"), threading.Event(), reader.assemble
+    monkeypatch.setattr(reader, "_WORTH_A_GLIMPSE", 0)
+    monkeypatch.setattr(reader, "assemble", lambda *parts: seen.wait(60) and assemble(*parts))
+    picture = driver.window.picture
+    driver.window.opening.open([ordinary / "terrain.laz"])
+    driver.wait_until(lambda: picture.glimpse and picture.glimpse.pane.canvas.drawn_count, 30)
+    assert driver.workspace.document.lab == "lines"
+    seen.set()
+    assert driver.idle().workspace.document.lab == "scan" and picture.glimpse is None

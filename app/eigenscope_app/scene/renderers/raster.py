@@ -7,11 +7,12 @@ picking, a point's number stands in place of its colour. Places and depths are a
 import numpy as np
 
 from eigenscope.arrays import Array, Floats, Floats32, Indices
-from eigenscope.runtime.kernels import kernel
+from eigenscope.runtime.kernels import kernel, simd_kernel
 from eigenscope_app.scene.camera import NEAR
 from eigenscope_app.scene.renderers.blocks import BLOCK
 
 EMPTY = 2**63 - 1
+_LEAST_DISC = 2.5  # pixels; a point that lacks less of its size leaves no gap worth the time
 DARKEST = 0.55  # the share of light that shading may take
 SOFTNESS = 3.5  # the slope that takes half of that
 
@@ -60,22 +61,12 @@ def draw_points(
     """
     bend, left, top, size, largest, widened = lens[0], lens[1], lens[2], lens[3], lens[4], lens[5]
     height, width = keys.shape
-    flat = keys.reshape(-1)
-    x, y = np.empty(BLOCK, np.float32), np.empty(BLOCK, np.float32)
-    depth, places = np.empty(BLOCK, np.float32), np.empty(BLOCK, np.int32)
-    bits = depth.view(np.int32)
-    m00, m01, m02, m03 = matrix[0, 0], matrix[0, 1], matrix[0, 2], matrix[0, 3]
-    m10, m11, m12, m13 = matrix[1, 0], matrix[1, 1], matrix[1, 2], matrix[1, 3]
-    m20, m21, m22, m23 = matrix[2, 0], matrix[2, 1], matrix[2, 2], matrix[2, 3]
-    one, near, right, bottom = (
-        np.float32(1),
-        np.float32(NEAR),
-        np.float32(width),
-        np.float32(height),
-    )
+    flat, seen = keys.reshape(-1), np.empty(3 * BLOCK, np.float32)
+    bits = seen.view(np.int32)
+    places, candidates = np.empty(BLOCK, np.uint32), np.empty(BLOCK, np.int64)
     for block in range(len(xyz)):
         across = min(size / spans[block, 4], largest) - widened
-        margin = across / 2 + 1
+        margin = max(across, 0) / 2 + 1
         if not (
             spans[block, 2] + top < height + margin
             and spans[block, 3] + top > -margin
@@ -83,33 +74,62 @@ def draw_points(
             and spans[block, 1] + left > -margin
         ):
             continue
-        px, py, pz, paint = xyz[block, 0], xyz[block, 1], xyz[block, 2], colors[block]
-        for i in range(take):
-            depth[i] = away = m20 * px[i] + m21 * py[i] + m22 * pz[i] + m23
-            w = one + bend * away
-            shrink = one / w if w > near else np.float32(np.nan)
-            x[i] = (m00 * px[i] + m01 * py[i] + m02 * pz[i] + m03) * shrink + left
-            y[i] = (m10 * px[i] + m11 * py[i] + m12 * pz[i] + m13) * shrink + top
-        if across < 1.5 and not numbered:
+        _project(xyz, block, take, matrix, lens, seen)
+        if across < _LEAST_DISC and not numbered:
+            _to_pixels(seen, bits, colors, block, take, width, height, places, candidates)
             for i in range(take):
-                seen = (
-                    (x[i] >= 0) & (x[i] < right) & (y[i] >= 0) & (y[i] < bottom) & (paint[i] != 0)
-                )
-                column, row = (x[i] if seen else -one), (y[i] if seen else np.float32(0))
-                places[i] = np.int32(row) * np.int32(width) + np.int32(column)
-            for i in range(take):
-                if places[i] >= 0:
-                    place = np.uint32(places[i])
-                    flat[place] = min(flat[place], _ordered(bits[i]) << 32 | np.int64(paint[i]))
+                flat[places[i]] = min(flat[places[i]], candidates[i])
             continue
         for i in range(take):
-            seen = -margin < x[i] < width + margin and -margin < y[i] < height + margin
-            if seen and paint[i]:
-                payload = block * BLOCK + i if numbered else int(np.int64(paint[i]))
-                across = min(size / (1 + bend * depth[i]), largest) - widened
-                _disc(
-                    keys, x[i], y[i], max(1, int(across + 0.5)), _ordered(bits[i]) << 32 | payload
+            x, y, color = seen[i], seen[BLOCK + i], np.int64(colors[block, i])
+            if color and -margin < x < width + margin and -margin < y < height + margin:
+                key = _ordered(bits[2 * BLOCK + i]) << 32 | (
+                    block * BLOCK + i if numbered else color
                 )
+                across = min(size / (1 + bend * seen[2 * BLOCK + i]), largest) - widened
+                _disc(keys, x, y, int(across + 0.5) if across >= _LEAST_DISC else 1, key)  # type: ignore[arg-type]
+
+
+@simd_kernel
+def _project(
+    xyz: Floats32, block: int, take: int, matrix: Floats32, lens: Floats32, seen: Floats32
+) -> None:
+    """`seen` gets every x, then every y, then every depth. Behind the eye, x and y are NaN."""
+    m00, m01, m02, m03 = matrix[0, 0], matrix[0, 1], matrix[0, 2], matrix[0, 3]
+    m10, m11, m12, m13 = matrix[1, 0], matrix[1, 1], matrix[1, 2], matrix[1, 3]
+    m20, m21, m22, m23 = matrix[2, 0], matrix[2, 1], matrix[2, 2], matrix[2, 3]
+    bend, left, top, one = lens[0], lens[1], lens[2], np.float32(1)
+    for i in range(take):
+        x, y, z = xyz[block, 0, i], xyz[block, 1, i], xyz[block, 2, i]
+        away = m20 * x + m21 * y + m22 * z + m23
+        w = one + bend * away
+        shrink = one / (w if w > np.float32(NEAR) else np.float32(np.nan))
+        seen[i] = (m00 * x + m01 * y + m02 * z + m03) * shrink + left
+        seen[BLOCK + i] = (m10 * x + m11 * y + m12 * z + m13) * shrink + top
+        seen[2 * BLOCK + i] = away
+
+
+@kernel
+def _to_pixels(
+    seen: Floats32,
+    bits: Array,
+    colors: Array,
+    block: int,
+    take: int,
+    width: int,
+    height: int,
+    places: Array,
+    keys: Array,
+) -> None:
+    """With no branch, so that it vectorises: a point out of sight offers pixel 0 an empty key."""
+    zero, right, bottom = np.float32(0), np.float32(width), np.float32(height)
+    for i in range(take):
+        x, y, color = seen[i], seen[BLOCK + i], colors[block, i]
+        shows = (x >= zero) & (x < right) & (y >= zero) & (y < bottom) & (color != 0)
+        key = _ordered(bits[2 * BLOCK + i]) << 32 | np.int64(color)
+        column, row = np.int32(x if shows else zero), np.int32(y if shows else zero)
+        places[i] = row * np.int32(width) + column
+        keys[i] = key if shows else EMPTY
 
 
 @kernel

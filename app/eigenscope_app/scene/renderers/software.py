@@ -101,8 +101,7 @@ class _Shot:
         raster.block_spans(blocks.bounds, self._matrix, self.bend, self._spans)
         self._size, least, self._largest = scene.point_sizes(blocks.count * take // BLOCK)
         # Widening the whole picture is far cheaper than a disc to each point.
-        far = max(1.0, 1 + self.bend * (middle[2, 0] + screen.zoom * extent.radius / 2))
-        usual = round(min(max(self._size / far, least), self._largest))
+        usual = round(min(max(self._size, least), self._largest))
         self._widened = (usual if usual <= max(_WIDEST_SQUARE, least) else round(least)) - 1
         self.reach = scene.shading_reach(blocks.count * take // BLOCK)
         if self._faces is not None:

@@ -52,6 +52,7 @@ class Cloud(Displayed):
     las: Any = field(default=None, repr=False)  # a `LasSource`: the file's grid, records and units
     suffix: str = ""  # of the file that it was read from, in lower case
     withheld: "Withheld | None" = None  # points that are written again, and otherwise left out
+    one_in: int = 1  # above 1, it is a sample of a file that does not fit in memory
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "points", as_rows(self.points, "points", 3))

@@ -1,12 +1,13 @@
 """Reading and writing clouds: the suffix picks the format."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from eigenscope.arrays import as_count, as_rows
+from eigenscope.arrays import Mask, as_count, as_rows
 from eigenscope.errors import InputError
 from eigenscope.files.atomic import atomic_write
 from eigenscope.files.clouds.cloud import Cloud
@@ -35,6 +36,7 @@ from eigenscope.files.tables.collecting import tried_as_table
 from eigenscope.files.tables.columns import Columns
 from eigenscope.files.tables.options import TableOptions
 from eigenscope.files.tables.table import Table
+from eigenscope.runtime.memory import free_memory
 from eigenscope.text import tr
 
 
@@ -69,6 +71,24 @@ def read_cloud(
         if sample is None:
             return cloud
         return meshes.sample_faces(cloud, as_count(sample, "sample"), as_count(seed, "seed", 0))
+
+
+def room_for(path: Path) -> int | None:
+    """How many points to take of a LAS file that is too large for memory; None for any other."""
+    if path.suffix.lower() not in (".las", ".laz"):
+        return None
+    from eigenscope.files.clouds.formats.las import sampling
+
+    with reading(path):
+        return sampling.room_for(path, free_memory())
+
+
+def read_part(path: Path, most: int, wanted: Callable[[Cloud], Mask] | None = None) -> Cloud:
+    """The `wanted` points of a LAS file, or an even sample if there are more than `most`."""
+    from eigenscope.files.clouds.formats.las import sampling
+
+    with reading(path):
+        return _in_use(sampling.read_part(path, most, wanted), path.suffix.lower())
 
 
 def as_cloud(source: Cloud | Table, columns: Columns | None = None) -> Cloud:

@@ -10,7 +10,7 @@ from eigenscope.files.clouds.cloud import Cloud
 from eigenscope.files.clouds.cloud_io import export_suffixes
 from eigenscope.text import tr
 from eigenscope.workflow.cache import stage
-from eigenscope.workflow.result import Export, Result
+from eigenscope.workflow.result import Export, Product, Result
 
 
 @dataclass(frozen=True)
@@ -67,7 +67,13 @@ class CurvatureResult(Result):
             Export("cloud", tr("Cloud with curvature"), export_suffixes(self.cloud), self._write),
         )
 
+    def clouds(self) -> tuple[Product, ...]:
+        return (Product("cloud", tr("Cloud with curvature"), self._with_fields),)
+
     def _write(self, path: Path) -> None:
+        es.write_cloud(path, self._with_fields())
+
+    def _with_fields(self) -> Cloud:
         found = self.curvature
         fields = {
             "mean_curvature": found.mean,
@@ -81,4 +87,4 @@ class CurvatureResult(Result):
             "fit_normal" if self.cloud.normal_names else "normals": found.normals,
             "direction1": found.direction1,
         }
-        es.write_cloud(path, self.cloud.with_new_fields(fields))
+        return self.cloud.with_new_fields(fields)

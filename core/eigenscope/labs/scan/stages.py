@@ -81,6 +81,8 @@ def run(setup: Setup[ScanParams]) -> ScanResult:
         metrics.append(Metric(f"extent_{axis}", label, size, unit, ".6g"))
 
     notes = [] if count else [Note(tr("The filters hide every point."), "warning")]
+    if cloud.one_in > 1:
+        metrics.insert(1, Metric("one_in", tr("A sample of 1 in"), cloud.one_in, lead=True))
     if not unit:
         notes.append(Note(tr("The file names no unit of length. Declare it under Data.")))
     return ScanResult(

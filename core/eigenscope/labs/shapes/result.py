@@ -14,7 +14,7 @@ from eigenscope.files.clouds.cloud import Cloud
 from eigenscope.files.clouds.cloud_io import export_suffixes
 from eigenscope.labs.shapes import KIND_NAMES
 from eigenscope.text import tr
-from eigenscope.workflow.result import Column, Export, Listing, Result
+from eigenscope.workflow.result import Column, Export, Listing, Product, Result
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -31,13 +31,22 @@ class ShapesResult(Result):
             if ((self.shapes.labels >= 0) == inliers).any() or (self.cloud.withheld and not inliers)
         )
 
+    def clouds(self) -> tuple[Product, ...]:
+        return (
+            Product("remainder", tr("Remainder"), partial(self._part, False)),
+            Product("inliers", tr("Inliers"), partial(self._part, True)),
+        )
+
     def _write(self, inliers: bool, path: Path) -> None:
+        es.write_cloud(path, self._part(inliers))
+
+    def _part(self, inliers: bool) -> Cloud:
         cloud, labels = self.cloud, self.shapes.labels
         if inliers:
             numbers = (labels + 1).astype(np.uint8)
             cloud = cloud.with_new_fields({"shape": numbers, "distance": self.shapes.distances})
         chosen = cloud.select((labels >= 0) == inliers)
-        es.write_cloud(path, chosen if inliers else replace(chosen, withheld=cloud.withheld))
+        return chosen if inliers else replace(chosen, withheld=cloud.withheld)
 
 
 def shape_listing(shapes: Shapes, unit: str) -> Listing:

@@ -9,7 +9,7 @@ from eigenscope.files.clouds.cloud import Cloud
 from eigenscope.files.clouds.cloud_io import export_suffixes
 from eigenscope.labs.simplify import SimplifyParams
 from eigenscope.text import tr
-from eigenscope.workflow.result import Export, Result
+from eigenscope.workflow.result import Export, Product, Result
 from eigenscope.workflow.setup import Setup
 
 DROPPED, KEPT, STRAY = range(3)
@@ -32,6 +32,11 @@ class SimplifyResult(Result):
         return (
             Export("simplified", tr("Simplified cloud"), suffixes, self._write_kept),
             Export("error", tr("Whole cloud with its errors"), suffixes, self._write_error),
+        )
+
+    def clouds(self) -> tuple[Product, ...]:
+        return (
+            Product("simplified", tr("Simplified cloud"), lambda: self.cloud.select(self.indices)),
         )
 
     def _write_kept(self, path: Path) -> None:

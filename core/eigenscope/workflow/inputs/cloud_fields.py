@@ -101,6 +101,8 @@ def classes_of(cloud: Cloud) -> Classes | None:
     names = (n for each in _CLASSES for n in quantities(cloud) if re.fullmatch(each, n.lower()))
     for name in names:
         values = cloud.fields[name]
+        if values.dtype.kind == "f" and name == "classification":  # a merged file may have none
+            values = np.nan_to_num(values)
         low, high = float(values.min()), float(values.max())
         if not high - low < _MOST_CLASSES or (values.dtype.kind == "f" and (values % 1).any()):
             continue

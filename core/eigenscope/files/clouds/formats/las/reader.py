@@ -1,6 +1,7 @@
 """LAS, LAZ and COPC, through laspy, with the checks that it leaves out."""
 
 import struct
+from collections.abc import Iterator, Sequence
 from io import BufferedReader
 from pathlib import Path
 from typing import IO, Any
@@ -12,7 +13,13 @@ import numpy as np
 from eigenscope.arrays import Array, Floats
 from eigenscope.errors import InputError
 from eigenscope.files.clouds.cloud import Cloud
-from eigenscope.files.clouds.formats.las.system import SOFTWARE, records_of, to_one_unit
+from eigenscope.files.clouds.formats.las.system import (
+    SOFTWARE,
+    LasSource,
+    looks_like_degrees,
+    records_of,
+    to_one_unit,
+)
 from eigenscope.files.clouds.legend import Legend
 from eigenscope.files.reading import (
     EXACT,
@@ -24,25 +31,57 @@ from eigenscope.files.reading import (
     require_records,
     wrong_format,
 )
+from eigenscope.runtime import tasks
 from eigenscope.text import tr
 
 _BLOCK_POINTS = 8000
 _LAZ_BLOCK_POINTS = 50 * _BLOCK_POINTS  # several LAZ chunks, which are decompressed in parallel
+_WORTH_A_GLIMPSE = 2_000_000  # points; fewer are read in a moment
+_GLIMPSED = 150_000
+_SEEN = ("red", "green", "blue", "intensity")
 _LAYERS = {6: 9, 7: 10, 8: 11, 9: 10, 10: 12}
 
 
 def read(path: Path) -> Cloud:
     with path.open("rb") as stream:
-        _check_counts(stream, path.stat().st_size)
-        stream.seek(0)
-        header = laspy.LasHeader.read_from(stream, read_evlrs=True)
-        require_memory(header.point_count * (34 + header.point_format.size))
-        points, records = _read_points(header, stream)
-    source, notes = to_one_unit(points, header)
-    legend = Legend.from_pieces(record.record_data for record in records_of(header, SOFTWARE))
+        header = read_header(stream)
+        count = header.point_count
+        require_memory(count * (34 + header.point_format.size))
+        decompressor, done = start_points(header, stream), 0
+        points, records = np.empty((count, 3)), np.empty(count, header.point_format.dtype())
+        for xyz, _ in blocks(header, stream, decompressor, (points, records)):
+            done += len(xyz)
+            if count > _WORTH_A_GLIMPSE and not looks_like_degrees(header):  # not yet projected
+                glimpse(points[:done], records[:done])
+    return assemble(points, records, header, *to_one_unit(points, header))
+
+
+def read_header(stream: BufferedReader) -> Any:
+    _check_counts(stream, bytes_left(stream))
+    stream.seek(0)
+    header = laspy.LasHeader.read_from(stream, read_evlrs=True)
     _note_no_data(header)
+    return header
+
+
+def assemble(
+    points: Floats, records: Array, header: Any, source: LasSource, notes: Sequence[str] = ()
+) -> Cloud:
+    legend = Legend.from_pieces(record.record_data for record in records_of(header, SOFTWARE))
     fields = legend.restore(_fields(records, header))
     return Cloud(points, fields, crs=source.crs, notes=tuple(notes), las=source)
+
+
+def glimpse(points: Floats, records: Array) -> None:
+    """Show a sample of what has been read, with what it could be coloured by."""
+
+    def sample() -> Cloud:
+        rows = np.random.default_rng(0).integers(len(points), size=min(len(points), _GLIMPSED))
+        names = (name for name in _SEEN if name in (records.dtype.names or ()))
+        return Cloud(points[rows], {name: records[name][rows] for name in names})
+
+    if len(points):
+        tasks.glimpse(sample)
 
 
 def _note_no_data(header: Any) -> None:
@@ -122,28 +161,43 @@ def _check_layers(stream: IO[bytes], point_format: Any, chunks: list[tuple[int, 
         start += size
 
 
-def _read_points(header: Any, stream: BufferedReader) -> tuple[Floats, Array]:
-    """Coordinates and raw records. Each block is scaled while it is still in the cache."""
+def start_points(header: Any, stream: BufferedReader) -> Any:
+    """Go to the first point, and check the count before anything is allocated by it.
+
+    Returns the decompressor, or None for plain LAS.
+    """
     if not (np.abs([header.scales, header.offsets]) < 1e290).all() or not header.scales.all():
         raise InputError(tr("The header's scales or offsets are damaged."))
-    count, compressed = header.point_count, header.are_points_compressed
     stream.seek(header.offset_to_point_data)
-    decompressor = _decompressor(header, stream) if compressed and count else None
-    records, points = np.empty(count, header.point_format.dtype()), np.empty((count, 3))
+    compressed = header.are_points_compressed and header.point_count
+    return _decompressor(header, stream) if compressed else None
+
+
+def blocks(
+    header: Any, stream: BufferedReader, decompressor: Any, into: tuple[Floats, Array] | None = None
+) -> Iterator[tuple[Floats, Array]]:
+    """Coordinates and raw records, a block at a time; as parts of `into`, if that is given."""
+    count = header.point_count
     offsets = np.tile(header.offsets, (_BLOCK_POINTS, 1))
-    for start in range(0, count, _BLOCK_POINTS):
-        report(start / count)
-        block, xyz = records[start : start + _BLOCK_POINTS], points[start : start + _BLOCK_POINTS]
-        if decompressor is None:
-            found = stream.readinto(block.view(np.uint8).data)
-            if found < block.nbytes:
-                require_records(start + found // block.itemsize, count)
-        elif not start % _LAZ_BLOCK_POINTS:
-            decompressor.decompress_many(records[start : start + _LAZ_BLOCK_POINTS].view(np.uint8))
-        for axis, name in enumerate("XYZ"):
-            np.multiply(block[name], header.scales[axis], out=xyz[:, axis])
-        xyz += offsets[: len(xyz)]
-    return points, records
+    for first in range(0, count, _LAZ_BLOCK_POINTS):
+        size = min(_LAZ_BLOCK_POINTS, count - first)
+        if into is None:
+            points, records = np.empty((size, 3)), np.empty(size, header.point_format.dtype())
+        else:
+            points, records = (whole[first : first + size] for whole in into)
+        if decompressor is not None:
+            decompressor.decompress_many(records.view(np.uint8))
+        for start in range(0, size, _BLOCK_POINTS):  # each is scaled while it is still in the cache
+            report((first + start) / count)
+            block, xyz = (each[start : start + _BLOCK_POINTS] for each in (records, points))
+            if decompressor is None:
+                found = stream.readinto(block.view(np.uint8).data)
+                if found < block.nbytes:
+                    require_records(first + start + found // block.itemsize, count)
+            for axis, name in enumerate("XYZ"):
+                np.multiply(block[name], header.scales[axis], out=xyz[:, axis])
+            xyz += offsets[: len(xyz)]
+        yield points, records
 
 
 def _fields(records: Array, header: Any) -> dict[str, Array]:
@@ -153,7 +207,7 @@ def _fields(records: Array, header: Any) -> dict[str, Array]:
     marks = {d.name: d.no_data for d in header.point_format.dimensions if d.no_data is not None}
     fields = {}
     for name in records.dtype.names[3:]:  # type: ignore[index]
-        report(None)
+        tasks.checkpoint()
         if name in packed:
             byte = records[name].copy()
             for flag in packed[name]:

@@ -48,7 +48,7 @@ def to_one_unit(points: Floats, header: Any) -> tuple[LasSource, list[str]]:
     whole, across, up = _declared(records) if records else (None, None, None)
     on_globe = bool(len(points)) and _within_globe(header)
     if whole is None or across is None:
-        if on_globe and _looks_like_degrees(header):
+        if on_globe and looks_like_degrees(header):
             raise _bare_degrees()
         return LasSource(header), []
     if across.is_geographic and not on_globe:  # the label is wrong, and tells nothing of the units
@@ -140,7 +140,7 @@ def _within_globe(header: Any) -> bool:
     return bool((np.abs([header.mins[:2], header.maxs[:2]]) <= (400, 100)).all())  # in grads, even
 
 
-def _looks_like_degrees(header: Any) -> bool:
+def looks_like_degrees(header: Any) -> bool:
     """Degrees make terrain a needle far from the origin, often on a finer grid across than up."""
     extent = header.maxs - header.mins
     across, tallest = extent[:2].max(), 5 if header.scales[0] * 99 < header.scales[2] else 500
