@@ -235,6 +235,63 @@ def test_a_real_scan_faces_its_scanner(data):
     assert np.nanmedian(found.mean) > 0
 
 
+@pytest.mark.parametrize("slope", [0, 0.3])
+def test_a_stem_faces_outwards_and_its_ground_upwards(slope):
+    rng = np.random.default_rng(0)
+    ground = sheet(lambda x, y: slope * x + (x * x + y * y) / 8, 8000)
+    ground = ground[np.hypot(*ground[:, :2].T) > 0.28]
+    turn, z = rng.uniform(0, 2 * np.pi, 15_000), rng.uniform(0, 2, 15_000) ** 2
+    radius = 0.13 + 0.15 * np.exp(-z / 0.08)  # the flare joins the two
+    stem = np.column_stack([radius * np.cos(turn), radius * np.sin(turn), z])
+    stem[:, 2] += slope * stem[:, 0]
+    found = es.estimate_curvature(np.vstack([stem, ground]))
+    assert np.mean(found.normals[len(stem) :, 2] > 0) > 0.99
+    assert np.nanmedian(found.mean[: len(stem)]) == pytest.approx(1 / 0.26, rel=0.05)
+
+
+def test_half_of_a_leaning_stem_faces_outwards():
+    half = rings(120, 120)[:, [0, 2, 1]]
+    half = half[half[:, 0] > 0]
+    for lean in -0.1, 0.1:
+        found = es.estimate_curvature(Rotation.from_rotvec([0, lean, 0]).apply(half))
+        assert error(found.mean, 0.5) < 0.01
+
+
+def test_a_real_pine_is_not_inside_out(data):
+    points = es.read_cloud(data / "real/scans/pine.laz").points
+    found = es.estimate_curvature(points)
+    assert np.nanmedian(found.mean[abs(points[:, 2] - 1.3) < 0.3]) == pytest.approx(3.9, rel=0.1)
+
+
+def test_ground_shows_under_trees_which_have_no_answer():
+    rng = np.random.default_rng(0)
+    x, y = rng.uniform(0, 150, (2, 30_000))
+    leaves = np.where(np.arange(30_000) < 20_000, rng.uniform(1, 15, 30_000), 0)
+    z = 2 * np.sin(x / 8) + leaves + rng.normal(0, 0.05, 30_000)
+    found = es.estimate_curvature(np.column_stack([x, y, z]))
+    assert found.valid[:20_000].mean() < 0.02
+    crests = (leaves == 0) & (np.sin(x / 8) > 0.95)
+    assert error(found.k1[crests], np.sin(x[crests] / 8) / 32) < 0.2
+
+
+def test_edges_have_an_answer_in_thick_noise():
+    cube = sphere(30_000)
+    cube /= abs(cube).max(axis=1)[:, None]
+    found = es.estimate_curvature(cube + np.random.default_rng(1).normal(0, 0.06, cube.shape))
+    assert found.valid.mean() > 0.99
+    assert np.nanmedian(np.vecdot(found.normals, np.trunc(cube))) > np.cos(np.radians(12))
+
+
+def test_a_flip_turns_one_piece_inside_out():
+    points = np.vstack([rings(60, 30), sphere(2000) + 9])
+    found = es.estimate_curvature(points)
+    flipped = found.flipped(5)
+    assert flipped.k2[:1800] == pytest.approx(-1, abs=0.02)
+    assert abs(flipped.direction1[:1800, 1]).min() > 0.999  # k₁ is now the 0 along the axis
+    assert np.array_equal(flipped.normals[:1800], -found.normals[:1800])
+    assert np.array_equal(flipped.k1[1800:], found.k1[1800:])
+
+
 def test_cells_match_numpy():
     points = sphere(3000) + synthetic.UTM
     labels, count = cell_labels(points, 0.25)

@@ -57,9 +57,21 @@ class Curvature(Displayed, first="valid"):
     variation: Floats32  # λ₀ / (λ₀ + λ₁ + λ₂) of the neighbourhood
     radius: Floats32  # of the neighbourhood that was used
     error: Floats32  # standard error of k1 and k2; 0 for `biquadratic`, which estimates none
+    piece: Array  # points with the same label were given their side together
 
     def take(self, rows: Indices) -> "Curvature":
         return Curvature(*(values.take(rows, 0) for values in vars(self).values()))
+
+    def flipped(self, row: int) -> "Curvature":
+        """With the other side as the outside, all over the piece that holds point `row`."""
+        turn = self.piece == self.piece[row]
+        return replace(
+            self,
+            k1=np.where(turn, -self.k2, self.k1),
+            k2=np.where(turn, -self.k1, self.k2),
+            normals=np.where(turn[:, None], -self.normals, self.normals),
+            direction1=np.where(turn[:, None], self.direction2, self.direction1),
+        )
 
     @property
     def valid(self) -> Mask:
@@ -119,8 +131,8 @@ def estimate_curvature(
     `radius` (in the units of `xyz`) or a count of `neighbors` overrides that. `biquadratic` is a
     parametric fit of nine terms, to ten neighbours unless told otherwise.
 
-    Normals point away from the enclosed side, so that a sphere has H = +1/r. On an open surface
-    they face the scanner's `viewpoint` (x, y, z), or +z without one.
+    Normals point away from the enclosed side, so that a sphere has H = +1/r. Ground faces +z, and
+    any open surface the scanner's `viewpoint` (x, y, z) if it is given. Vegetation has no answer.
 
     >>> from eigenscope.clouds.synthetic import torus
     >>> round(float(np.median(estimate_curvature(torus(20_000, minor=0.5).points).k1)), 1)
@@ -159,7 +171,7 @@ def measure(
             tensors = scales.at_best_scale(around)
     sides = orient(cloud.tree.points, tensors, around.reach, around.links, viewpoint)
     del around  # makes room for the results
-    return _principal(cloud, tensors, sides)
+    return _principal(cloud, tensors, *sides)
 
 
 def measure_some(
@@ -177,10 +189,10 @@ def measure_some(
     at = around.cloud.places[rows[some.rows]]
     tensors = scales.at_radius(around, radius, at, gridded)
     sides = orient(some.tree.points, tensors, around.reach[at], some.links, viewpoint)
-    return _principal(replace(some, unit=around.cloud.unit), tensors, sides)
+    return _principal(replace(some, unit=around.cloud.unit), tensors, *sides)
 
 
-def _principal(cloud: DistinctPoints, tensors: Floats32, sides: Array) -> Curvature:
+def _principal(cloud: DistinctPoints, tensors: Floats32, sides: Array, pieces: Array) -> Curvature:
     """Principal curvatures and directions in the input's order."""
     rows = cloud.rows
     values, rest = np.empty((cloud.count, 2)), np.empty((cloud.count, 9), np.float32)
@@ -195,5 +207,8 @@ def _principal(cloud: DistinctPoints, tensors: Floats32, sides: Array) -> Curvat
     )
     copies, originals = cloud.copies
     values[copies], rest[copies] = values[originals], rest[originals]
+    piece = np.full(cloud.count, -1, np.int32)
+    piece[rows] = pieces
+    piece[copies] = piece[originals]
     (k1, k2), (variation, radius, error) = values.T, rest[:, 6:].T
-    return Curvature(k1, k2, rest[:, :3], rest[:, 3:6], variation, radius, error)
+    return Curvature(k1, k2, rest[:, :3], rest[:, 3:6], variation, radius, error, piece)

@@ -1,11 +1,12 @@
 """A quadric on each point's nearest neighbours: the spacing, the noise, and who may be a stray."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from eigenscope.arrays import Array, Floats32, sampled_quantile
 from eigenscope.clouds.curvature.tensors import blend_patches
+from eigenscope.clouds.curvature.vegetation import COMMON, find_vegetation
 from eigenscope.clouds.spatial import patches as fit
 from eigenscope.clouds.spatial.distinct import DistinctPoints
 from eigenscope.clouds.spatial.neighbours import map_neighbours, pick_links
@@ -13,6 +14,7 @@ from eigenscope.clouds.spatial.strays import off_patch, suspect_strays
 from eigenscope.text import tr
 
 USUAL = 20
+_RAGGED = 0.1  # scatter over reach from which the nearest neighbours are more a ball than a disc
 
 
 @dataclass(frozen=True)
@@ -24,6 +26,9 @@ class Neighbourhoods:
     reach: Floats32  # radius of the neighbourhood, in `cloud.unit`
     links: Array  # a few neighbours of each point
     noise: float = 0.0  # a length: how far points lie off the smoother parts of the surface
+    ragged: float = 0.0  # the share of the points whose nearest neighbours show no surface
+    roughness: Floats32 | None = None  # scatter over reach
+    ground: float = np.inf  # under vegetation, the roughness of the ground
 
     def usual_count(self, radius: float, least: int) -> int:
         """How many points a disc of `radius` holds at the median spacing."""
@@ -59,4 +64,19 @@ def fit_neighbourhoods(
     noise = sampled_quantile(np.nan_to_num(roughness * reach), 0.25) * cloud.unit
     if min(k, count) >= 16:  # fewer leave too little residual to judge by
         weights[suspect_strays(cloud, stray, reach, roughness, normals, links)] = 0
-    return Neighbourhoods(cloud, weights, reach, links, noise)
+    return Neighbourhoods(
+        cloud, weights, reach, links, noise, float(np.mean(roughness > _RAGGED)), roughness
+    )
+
+
+def without_vegetation(around: Neighbourhoods) -> Neighbourhoods:
+    """With no weight on the vegetation, if there is any, and full weight on the ground under it."""
+    if around.ragged < COMMON or around.roughness is None:
+        return around
+    cloud = around.cloud
+    layers = find_vegetation(cloud.tree.points, around.roughness * around.reach * cloud.unit)
+    if layers is None:
+        return around
+    vegetation, ground, roughness = layers
+    weights = np.where(ground, 1, around.weights * ~vegetation).astype(np.float32)
+    return replace(around, weights=weights, noise=min(around.noise, roughness), ground=roughness)

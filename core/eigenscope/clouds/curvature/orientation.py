@@ -7,6 +7,7 @@ the vote of all the links between them, so that no single link across an edge ca
 import numpy as np
 
 from eigenscope.arrays import Array, Floats, Floats32
+from eigenscope.clouds.curvature.tensors import VARIATION
 from eigenscope.clouds.spatial.neighbours import map_neighbours
 from eigenscope.clouds.spatial.tree import build_tree
 from eigenscope.runtime import tasks, threads
@@ -15,16 +16,19 @@ from eigenscope.text import tr
 
 _PLAIN = 0.8  # agreement that needs no vote
 _OPEN = 0.4  # a surface whose mean normal is longer than this encloses nothing
+_LEVEL = 0.02  # a smaller share of level surface is no ground
+_CURLED = 0.05  # mean n · (p − centre) over the size, from which a piece curls round something
+_THIN = 0.03  # the surface variation beyond which a point has little say
 _CHUNK = 1 << 17
 
 
 def orient(
     points: Floats, normals: Floats32, reach: Floats32, links: Array, viewpoint: Floats | None
-) -> Array:
-    """The sign, ±1, by which to multiply each normal.
+) -> tuple[Array, Array]:
+    """The sign, ±1, by which to multiply each normal, and a label of the piece that it is in.
 
-    Normals then point away from the enclosed side. On an open surface they face `viewpoint`, or
-    failing that +z. `normals` are the first three columns of their array, and zero where
+    A piece with ground in it, or any open one, faces `viewpoint`. With none, ground faces +z. Other
+    pieces face away from what they curl round. `normals` are the rows of `tensors`, and zero where
     unknown; `reach` grows with the spacing; `links` (n, 3) are uint32 rows of nearby points.
     """
     count = len(points)
@@ -54,7 +58,7 @@ def orient(
             break
         starts, ends, agreed = _bridges(points, normals, rows, parent)
         _merge_by_vote(starts, ends, agreed, parent, sides)
-    return sides * _facing(points, normals, reach, parent, sides, viewpoint)
+    return sides * _facing(points, normals, reach, parent, sides, viewpoint), parent
 
 
 def _bridges(points: Floats, normals: Floats32, rows: Array, parent: Array) -> list[Array]:
@@ -112,18 +116,21 @@ def _facing(
     """The sign that turns each point's piece the right way."""
     roots = parent == np.arange(len(parent), dtype=np.int32)
     piece = (np.cumsum(roots, dtype=np.int32) - 1)[parent]
-    sums = np.zeros((np.count_nonzero(roots), 8))
+    sums = np.zeros((np.count_nonzero(roots), 11))
     origins = points[roots]
     _integrate(points, normals, reach, sides, piece, origins, sums)
     means = sums[:, 1:] / np.maximum(sums[:, :1], 1e-300)
     normal, centre, flux = means[:, :3], means[:, 3:6], means[:, 6]
     outward = flux - np.vecdot(normal, centre)  # the mean of n · (p − centre)
-    if viewpoint is None:
-        facing = np.where(abs(normal[:, 2]) > 0.02, normal[:, 2], outward)
-    else:
-        facing = np.vecdot(normal, viewpoint - origins) - flux
+    # Ground is level surface with no underside, whatever stands on it.
+    upward, level = means[:, 7], means[:, 8]
+    ground = (level > _LEVEL) & (abs(upward) > level / 2)
+    size = np.sqrt(abs(means[:, 9] - np.vecdot(centre, centre)))
     is_open = np.linalg.norm(normal, axis=1) > _OPEN
-    return np.where(np.where(is_open, facing, outward) < 0, -1, 1).astype(np.int8)[piece]
+    facing = np.where(ground | (is_open & (abs(outward) < _CURLED * size)), upward, outward)
+    if viewpoint is not None:
+        facing = np.where(ground | is_open, np.vecdot(normal, viewpoint - origins) - flux, facing)
+    return np.where(facing < 0, -1, 1).astype(np.int8)[piece]
 
 
 @simd_kernel
@@ -186,14 +193,18 @@ def _integrate(
     origins: Floats,
     sums: Floats,
 ) -> None:
-    """For each piece, its area and the integrals of n, p and n · p."""
+    """For each piece, its area and the integrals of n, p, n · p, n_z³, |n_z|³ and p · p."""
     for i in range(len(points)):
         if normals[i, 0] != 0 or normals[i, 1] != 0 or normals[i, 2] != 0:
             at, area, flux = np.uint32(piece[i]), np.float64(reach[i]) ** 2, 0.0
+            area /= 1 + (normals[i, VARIATION] / _THIN) ** 4  # foliage faces every way
             for c in range(3):
                 offset, normal = points[i, c] - origins[at, c], normals[i, c] * sides[i]
                 sums[at, 1 + c] += area * normal
                 sums[at, 4 + c] += area * offset
+                sums[at, 10] += area * offset * offset
                 flux += normal * offset
             sums[at, 0] += area
             sums[at, 7] += area * flux
+            sums[at, 8] += area * (normals[i, 2] * sides[i]) ** 3
+            sums[at, 9] += area * abs(normals[i, 2]) ** 3

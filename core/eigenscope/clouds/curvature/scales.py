@@ -6,15 +6,23 @@ patch serves all the points of a cell. So the cost does not grow with the radius
 
 from collections import deque
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from eigenscope.arrays import Array, Floats, Floats32, Mask, sampled_quantile
-from eigenscope.clouds.curvature.neighbourhoods import USUAL, Neighbourhoods, fit_neighbourhoods
+from eigenscope.clouds.curvature.neighbourhoods import (
+    USUAL,
+    Neighbourhoods,
+    fit_neighbourhoods,
+    without_vegetation,
+)
 from eigenscope.clouds.curvature.tensors import (
+    NORMAL,
+    RADIUS,
+    TENSOR,
     VARIATION,
     WEIGHT,
     bar_others,
@@ -22,6 +30,7 @@ from eigenscope.clouds.curvature.tensors import (
     blend_patches,
     link_members,
 )
+from eigenscope.clouds.curvature.thick_noise import cell_normals, sharpen
 from eigenscope.clouds.spatial import patches as fit
 from eigenscope.clouds.spatial.distinct import FEWEST, DistinctPoints
 from eigenscope.clouds.spatial.grid import cell_labels, centroids
@@ -35,6 +44,8 @@ _FINEST = 36  # points under a patch of the finest scale
 _FIRST_CELL = 0.7  # in neighbourhood reaches: such a cell holds about four points
 _RUNGS = 3  # sizes of cell to a doubling, for a given radius
 _BLOCK = 1 << 18  # anchors indexed at a time
+_THICK = 0.9  # with this share of ragged neighbourhoods, the noise is the scanner's
+_ROUGHEST = 2.0  # beside vegetation, a patch this many times rougher than the ground is on leaves
 _TRACE = 2.0**-8  # the weight left to an outlier: its cell must keep a place
 # Scans are full of level and upright faces. A grid askew to them does not slice their noise in two.
 _ASKEW = np.linalg.qr([[0.81, 0.42, -0.37], [-0.29, 0.93, 0.47], [0.53, -0.23, 0.77]])[0].copy()
@@ -114,6 +125,8 @@ class _Blender:
             # Rounded coordinates, or a few scan lines, can fit far better than the scanner did.
             fit.raise_noise(patches, self.around.noise)
             costs = spec.cost(patches, stop - start)
+            scatter = (patches[:, fit.NOISE] * patches[:, fit.REACH]).ravel()[: len(costs)]
+            costs[scatter > _ROUGHEST * self.around.ground] = np.nan
             blend_patches(patches, at, costs, barred, members, points, unit, tensors, *verdicts)
 
         for start in range(0, len(first), _BLOCK):
@@ -169,6 +182,7 @@ def at_best_scale(around: Neighbourhoods) -> Floats32:
     While a patch fits to within the noise, that product falls as 1 / radius³. Once the surface has
     more detail than a quartic, the apparent noise rises steeply and so does the product.
     """
+    around = without_vegetation(around)
     blender = _Blender(around)
     blender.climb(4, _blurred_uncertainty)
     # Where even the finest quartic wraps round a thin pipe or an edge, a smaller quadric may not.
@@ -178,7 +192,28 @@ def at_best_scale(around: Neighbourhoods) -> Floats32:
         blender.raw,
         _PatchSpec(14, 2, _blurred_uncertainty),
     )
+    if around.ragged > _THICK and around.ground == np.inf:
+        _see_through_noise(blender)
     return blender.tensors
+
+
+def _see_through_noise(blender: _Blender) -> None:
+    """Edges and fine detail never look thin in thick noise. They take a quadric at the scale at
+    which the rest of the scan does, and then all normals are sharpened."""
+    tensors, around = blender.tensors, blender.around
+    known = tensors[:, WEIGHT] > 0
+    if known.mean() < 0.02:  # as many look thin by chance in a cloud that fills a volume
+        return
+    size = float(np.median(tensors[known, RADIUS])) / 4  # a patch is about four cells in radius
+    every = replace(Cells.of(around), weights=np.ones_like(around.weights))
+    ladder = [every.merged(size * around.cloud.unit)]
+    blender.add_patches(~known, ladder[0], ladder[0], _PatchSpec(SAMPLES, 2, _uncertainty))
+    while (size := size / 2**0.5) > _FIRST_CELL / 2 * sampled_quantile(around.reach, 0.5):
+        ladder.append(every.merged(size * around.cloud.unit))
+    for cells in (*ladder, every):
+        tasks.checkpoint()
+        finer = cell_normals(cells.index(), cells.weights)
+        sharpen(tensors[:, NORMAL:TENSOR], finer[cells.labels])
 
 
 def grid(around: Neighbourhoods, rung: int) -> Cells:
