@@ -78,6 +78,8 @@ def allowed_values(spec: Spec) -> str:
         return ", ".join(map(str, spec.choices or ("true", "false")))
     if spec.kind == "option":
         return "a name"
+    if spec.kind == "places":
+        return '"x y z", or several with ; between'
     low = "above 0" if spec.log and spec.low <= 0 else f"from {spec.low:.10g}"
     bounds = low + (f" to {spec.high:.10g}" if spec.high < math.inf else "")
     bounds += ", or a share below 1" if spec.share else ""

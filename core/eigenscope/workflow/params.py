@@ -4,6 +4,7 @@ Controls, command-line flags, validation, project files, sweeps and scripts all 
 """
 
 import math
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
 from numbers import Real
@@ -20,7 +21,7 @@ _TRUTH |= {"false": False, "no": False, "off": False, "0": False}
 class Spec:
     """Everything that is known about one parameter before there are any data."""
 
-    kind: Literal["number", "integer", "choice", "flag", "option"]
+    kind: Literal["number", "integer", "choice", "flag", "option", "places"]
     default: Any
     label: str
     help: str
@@ -43,6 +44,8 @@ class Spec:
             return None
         if self.kind == "option":
             return str(value)
+        if self.kind == "places":
+            return self._check_places(value)
         if self.kind == "flag":
             return self._look_up(value, word, _TRUTH)
         if self.kind == "choice":
@@ -60,6 +63,19 @@ class Spec:
                 message.format(name=self.name, choices=", ".join(allowed), value=value)
             )
         return allowed[word]
+
+    def _check_places(self, value: Any) -> str | None:
+        """Held as text, "x y z; x y z", which projects, scripts and flags all carry unchanged."""
+        text = str(value.tolist() if hasattr(value, "tolist") else value)
+        try:
+            numbers = [float(word) for word in re.findall(r"[^\s,;()\[\]]+", text)]
+        except ValueError:
+            numbers = [math.nan]
+        if len(numbers) % 3 or not all(map(math.isfinite, numbers)):
+            message = tr("{name} must be places, each as x y z, not {value!r}.")
+            raise InputError(message.format(name=self.name, value=value))
+        triples = (numbers[at : at + 3] for at in range(0, len(numbers), 3))
+        return "; ".join(" ".join(map(repr, triple)) for triple in triples) or None
 
     def _check_number(self, value: Any) -> float:
         try:
@@ -154,6 +170,15 @@ def flag(default: bool, label: str, help: str, **how: Unpack[Placement]) -> Any:
 def option(label: str, help: str, auto: str = "", **how: Unpack[Placement]) -> Any:
     """A name that only the data can offer, such as a column's; None picks one automatically."""
     return _declare(Spec("option", None, label, help, auto=auto, **how))
+
+
+def places(label: str, help: str, **how: Unpack[Placement]) -> Any:
+    """Points that the user has clicked. `places_in` reads the value."""
+    return _declare(Spec("places", None, label, help, auto=tr("none"), **how))
+
+
+def places_in(value: str | None) -> list[tuple[float, ...]]:
+    return [tuple(map(float, place.split())) for place in value.split(";")] if value else []
 
 
 def random_seed(**how: Unpack[Placement]) -> Any:

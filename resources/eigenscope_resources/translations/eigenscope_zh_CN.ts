@@ -5014,5 +5014,45 @@
    <source>“{suffix}” is an unknown format.</source>
    <translation>“{suffix}”是未知格式。</translation>
   </message>
- </context>
+ <message>
+   <source>Following the tunnel</source>
+   <translation>正在沿隧道追踪</translation>
+  </message>
+  <message>
+   <source>No round tunnel or pipe was found in this cloud.</source>
+   <translation>在这个点云中没有找到圆形隧道或管道。</translation>
+  </message>
+  <message>
+   <source>Section at {chainage} {unit}, deviations ×{factor}. {figures}</source>
+   <translation>里程 {chainage} {unit} 处的断面，偏差放大 {factor} 倍。{figures}</translation>
+  </message>
+  <message>
+   <source>The floor is not counted as an intrusion.</source>
+   <translation>底板不算作侵限。</translation>
+  </message>
+  <message>
+   <source>The least depth of a listed bulge.</source>
+   <translation>列出的鼓包的最小深度。</translation>
+  </message>
+  <message>
+   <source>Flip</source>
+   <translation>翻转</translation>
+  </message>
+  <message>
+   <source>Flipped pieces</source>
+   <translation>已翻转的面片</translation>
+  </message>
+  <message>
+   <source>Places, each x y z, whose piece of surface is turned inside out.</source>
+   <translation>若干位置（各为 x y z），其所在的面片将被内外翻转。</translation>
+  </message>
+  <message>
+   <source>Turn the clicked point's piece of surface inside out</source>
+   <translation>将所点之点所在的面片内外翻转</translation>
+  </message>
+  <message>
+   <source>{name} must be places, each as x y z, not {value!r}.</source>
+   <translation>{name} 必须是若干位置，每个写作 x y z，而不是 {value!r}。</translation>
+  </message>
+  </context>
 </TS>

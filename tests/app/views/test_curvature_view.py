@@ -53,6 +53,16 @@ def test_brushing_lights_those_points(torus):
     assert layer.lit is None
 
 
+def test_a_click_and_flip_turn_a_piece_inside_out_until_cleared(torus):
+    before, canvas = torus.result.values["mean"], torus.view.cloud.main.canvas
+    x, y, _ = canvas.view_screen().project(torus.result.cloud.points[:1])
+    QTest.mouseClick(canvas, LEFT, pos=QPoint(round(x[0]), round(y[0])))
+    torus.idle()
+    torus.click("flip.piece")
+    assert before > 0 and torus.result.values["mean"] == pytest.approx(-before)
+    assert torus.click("flip").result.values["mean"] == before
+
+
 def test_two_boxes_are_compared_and_saved(torus):
     view = torus.view
     canvas = view.cloud.main.canvas

@@ -8,7 +8,7 @@ from PySide6.QtCore import QSignalBlocker, QSize, Qt
 from PySide6.QtWidgets import QCheckBox, QToolButton, QWidget
 
 from eigenscope.text import tr
-from eigenscope.workflow.params import Spec
+from eigenscope.workflow.params import Spec, places_in
 from eigenscope.workflow.result import Result
 from eigenscope_app.widgets.boxes import hbox, vbox
 from eigenscope_app.widgets.controls.drop_down import DropDown
@@ -178,7 +178,27 @@ class FlagControl(Control):
             self.box.setChecked(value)
 
 
+class PlacesControl(Control):
+    """The places are clicked in the picture; this counts them, and forgets them."""
+
+    def __init__(self, spec: Spec, host: Host) -> None:
+        super().__init__(spec, host)
+        self._count, self._clear = plain_label(role="muted"), QToolButton()
+        self._clear.setText(tr("Clear"))
+        self._name(self._clear)
+        self.row.addWidget(plain_label(spec.label), 1)
+        self.row.addWidget(self._count)
+        self.row.addWidget(self._clear)
+        self._clear.clicked.connect(lambda: self._set(None))
+
+    def show_value(self, value: Any, start: Any, result: Result | None) -> None:
+        self._count.setText(str(len(places_in(value)) or self.spec.auto))
+        self._clear.setEnabled(value is not None)
+
+
 def make_control(spec: Spec, host: Host) -> Control:
+    if spec.kind == "places":
+        return PlacesControl(spec, host)
     kinds = {"flag": FlagControl, "choice": ChoiceControl, "option": ChoiceControl}
     return kinds.get(spec.kind, NumberControl)(spec, host)
 

@@ -11,6 +11,7 @@ from eigenscope.clouds.spatial.region import Region
 from eigenscope.labs.curvature.probes import Spot, probe_point
 from eigenscope.labs.curvature.result import QUANTITIES, CurvatureResult, values_of
 from eigenscope.text import tr
+from eigenscope.workflow.params import places_in
 from eigenscope_app.scene import Label, Markers, Solid
 from eigenscope_app.theme import theme
 from eigenscope_app.views.cloud_view import CloudLabView
@@ -36,6 +37,9 @@ class CurvatureView(CloudLabView[CurvatureResult]):
             "clear", tr("Clear"), tip, lambda: self._look(boxes=(), brush={})
         )
         self._clear.hide()
+        tip = tr("Turn the clicked point's piece of surface inside out")
+        self._flip = strip.add_button("flip.piece", tr("Flip"), tip, self._flip_piece)
+        self._flip.hide()
         self.card = PointCard(self.cloud.main.stage)
         self.histogram = Histogram(lambda brush: self._look(brush=brush))
         self.plane = CurvaturePlane(lambda brush: self._look(brush=brush))
@@ -116,8 +120,14 @@ class CurvatureView(CloudLabView[CurvatureResult]):
         self._picked = -1 if row is None else row
         self._probe()
 
+    def _flip_piece(self) -> None:
+        if self._result is not None:
+            place = self._result.cloud.points[self._picked].tolist()
+            self.host.set_params(flip=[*places_in(self.host.setup.params.flip), place])
+
     def _probe(self) -> None:
         result, row = self._result, self._picked
+        self._flip.setVisible(result is not None and 0 <= row < len(result.cloud))
         if result is None or not 0 <= row < len(result.cloud):
             self.card.hide()
             self.cloud.main.set_overlay("point")

@@ -6,7 +6,7 @@ from eigenscope.text import tr
 from eigenscope.workflow.common_params import cloud_files
 from eigenscope.workflow.inputs.cloud_samples import cloud_samples
 from eigenscope.workflow.lab import Lab, Preset
-from eigenscope.workflow.params import Params, choice, integer, number
+from eigenscope.workflow.params import Params, choice, integer, number, places
 
 
 @dataclass(frozen=True)
@@ -34,6 +34,9 @@ class CurvatureParams(Params):
         10**7,
         span=(8, 500),
         log=True,
+    )
+    flip: str | None = places(
+        tr("Flipped pieces"), tr("Places, each x y z, whose piece of surface is turned inside out.")
     )
 
 

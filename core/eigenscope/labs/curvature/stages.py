@@ -17,6 +17,7 @@ from eigenscope.workflow.cache import stage
 from eigenscope.workflow.inputs.cloud_unit import length_unit
 from eigenscope.workflow.inputs.describe import describe
 from eigenscope.workflow.inputs.loading import load_cloud
+from eigenscope.workflow.params import places_in
 from eigenscope.workflow.result import Column, Listing, Metric
 from eigenscope.workflow.setup import Input, Setup
 
@@ -42,11 +43,19 @@ def run(setup: Setup[CurvatureParams]) -> CurvatureResult:
 
 @stage
 def _compute(cloud: Cloud, params: CurvatureParams, unit: str) -> CurvatureResult:
-    if len(cloud) > _WORTH_A_PREVIEW and len(_index(cloud).rows) > _WORTH_A_PREVIEW:
+    large = len(cloud) > _WORTH_A_PREVIEW and len(_index(cloud).rows) > _WORTH_A_PREVIEW
+    if large and not params.flip:  # a sample falls into other pieces
         tasks.preview(lambda: _result(cloud, params, unit, *_preview(cloud, params)))
-    how = params.radius, params.neighbors, params.method, cloud.scanner
-    curvature = measure(_index(cloud), *how, lambda _: _neighbourhoods(cloud), _grid)
+    curvature = _measure(cloud, params.radius, params.neighbors, params.method)
+    for place in places_in(params.flip):
+        curvature = curvature.flipped(int(np.nanargmin(((cloud.points - place) ** 2).sum(axis=1))))
     return _result(cloud, params, unit, curvature)
+
+
+@stage
+def _measure(cloud: Cloud, radius: float | None, neighbors: int | None, method: str) -> Curvature:
+    how = radius, neighbors, method, cloud.scanner
+    return measure(_index(cloud), *how, lambda _: _neighbourhoods(cloud), _grid)
 
 
 def _preview(cloud: Cloud, params: CurvatureParams) -> tuple[Curvature, Indices]:
