@@ -15,7 +15,7 @@ from eigenscope.consensus.models.plane import PLANE
 from eigenscope.consensus.models.sphere import SPHERE, RoundEstimator
 from eigenscope.runtime.kernels import simd_kernel
 
-_AGREEMENT = math.cos(math.radians(30)) ** 2
+AGREEMENT = math.cos(math.radians(30)) ** 2
 
 
 class NormalAware(Estimator[M]):
@@ -89,6 +89,6 @@ def _drop_disagreeing(
             u, v, w = growth * x[i] - px, growth * y[i] - py, growth * z[i] - pz
             along = u * a + v * b + w * c
             u, v, w = u - along * a, v - along * b, w - along * c
-            least = _AGREEMENT * trusted[i] * (u * u + v * v + w * w)
+            least = AGREEMENT * trusted[i] * (u * u + v * v + w * w)
             agrees = (u * nx[i] + v * ny[i] + w * nz[i]) ** 2 >= least
             squares[k, i] = squares[k, i] if agrees else np.float32(np.inf)

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from eigenscope.arrays import Array, Floats, Floats32
+from eigenscope.clouds.spatial.detail import detail_order
 from eigenscope.clouds.spatial.neighbours import nearest
 from eigenscope.clouds.spatial.tree import build_tree
-from eigenscope.consensus.fit import Fit
 from eigenscope.consensus.models.cylinder import Cylinder
 from eigenscope.consensus.models.plane import Plane, square_axes
 from eigenscope.consensus.models.sphere import Sphere
@@ -35,6 +35,7 @@ class Primitive:
     box: Floats  # (2, 3) lowest and highest corner, in those axes
     margin: float  # a point this far outside the box, plus the threshold, still belongs
     arc: float  # radians that a round shape reaches either side of its middle
+    reason: str = ""  # why it is not to be trusted
 
     @property
     def radius(self) -> float:
@@ -64,9 +65,9 @@ class Primitive:
         return np.stack(np.broadcast_arrays(*local), axis=-1) @ self.axes + self.origin
 
 
-def bound(kind: str, fit: Fit[Model], points: Floats) -> Primitive:
-    """The fit's model, within a box around those of its inlying `points` that have company."""
-    model, points = fit.model, np.ascontiguousarray(points[:_OUTLINE_SAMPLE])
+def bound(model: Model, threshold: float, points: Floats) -> Primitive:
+    """The model, within a box around those of its inlying `points` that have company."""
+    kind, points = type(model).__name__.lower(), points[detail_order(len(points), _OUTLINE_SAMPLE)]
     gaps = nearest(build_tree(points), 6)[0][:, -1]
     points = points[gaps <= 4 * np.quantile(gaps, 0.9)]
     arc = 0.0
@@ -88,7 +89,7 @@ def bound(kind: str, fit: Fit[Model], points: Floats) -> Primitive:
         arc = np.arccos(np.clip(((points - origin) @ axes[2]).min() / model.radius, -1, 1))
     local = (points - origin) @ axes.T
     box = np.array([local.min(axis=0), local.max(axis=0)])
-    return Primitive(kind, model, fit.threshold, origin, axes, box, float(np.median(gaps)), arc)
+    return Primitive(kind, model, threshold, origin, axes, box, float(np.median(gaps)), arc)
 
 
 def _tightest_axes(offsets: Floats, normal: Floats) -> Floats:

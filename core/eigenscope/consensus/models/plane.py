@@ -7,12 +7,10 @@ from numpy.typing import ArrayLike
 
 from eigenscope.arrays import Floats, Floats32, Indices
 from eigenscope.consensus.estimator import Estimator, Frame
-from eigenscope.consensus.models.bending import FEWEST, JUDGED, bends_away
+from eigenscope.consensus.models.bending import JUDGED, bends_away
 from eigenscope.consensus.regression.least_squares import moments, total_least_squares
 from eigenscope.runtime.kernels import simd_kernel
 from eigenscope.text import tr
-
-_THICK = 0.015  # of its width. A thinner ring is a flat face that was probed along a circle.
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,20 +80,9 @@ class PlaneEstimator(Estimator[Plane]):
             return tr("The points lie along a line, so they define no plane.")
         some = inliers[:3, :JUDGED]
         heights = model[:3] @ some + model[3]
-        thick = thickness > _THICK**2 * width
-        if bends_away(some, model[:3, None], heights) or (thick and _is_ring(some, model, heights)):
+        if bends_away(some, model[:3, None], heights):
             return tr("The best plane only touches a curved surface.")
         return ""
 
 
 PLANE = PlaneEstimator()
-
-
-def _is_ring(points: Floats, model: Floats, heights: Floats) -> bool:
-    """Whether `points` (3, n) keep closer to a circle than to the plane, as a short pipe does."""
-    if len(heights) < FEWEST:
-        return False
-    flat = square_axes(model[:3])[:2] @ (points - points.mean(axis=1, keepdims=True))
-    center = np.linalg.lstsq(flat.T, (flat**2).sum(axis=0))[0] / 2
-    reach = np.hypot(*(flat - center[:, None]))
-    return bool(np.median(np.abs(reach - np.median(reach))) < 0.6 * np.median(np.abs(heights)))

@@ -30,9 +30,10 @@ class RoundEstimator(Estimator[M]):
 
     coordinates = ambient = 3
     crowding = 3.3  # the inscribed sphere or cylinder, π, with a margin
+    shallowest = 0.01  # RMS depth, in radii, of an arc of 30°: flatter ones fix no radius
 
     def degeneracy(self, model: Floats, inliers: Floats, threshold: float) -> str:
-        if self.is_flat(model, inliers) or self._is_folded(model, inliers):
+        if self.is_flat(model, inliers):
             return tr("The points lie on planes, so they define no radius.")
         if threshold > model[-1]:
             return tr("The points fill the shape: it has no surface.")
@@ -48,20 +49,10 @@ class RoundEstimator(Estimator[M]):
         if model[-1] > 1e6:  # times the cloud's size: distances from it are lost in rounding
             return True
         off_plane = _off_plane(inliers) / inliers.shape[1]
-        shallow = off_plane < (0.01 * model[-1]) ** 2  # an arc under about 30°
-        if off_plane < (0.002 * model[-1]) ** 2:  # under 13°
+        shallow = off_plane < (0.15 * model[-1]) ** 2  # an arc under about 120°
+        if off_plane < (self.shallowest * model[-1]) ** 2:
             return True
         return bool(off_plane <= (16 if shallow else 2) * self.squares(model, inliers).mean())
-
-    def _is_folded(self, model: Floats, inliers: Floats) -> bool:
-        """Whether two planes, such as the sides of a roof, do better."""
-        if inliers.shape[1] < 100:
-            return False
-        outward = self.outward(model, inliers[:3])
-        mean, scatter = moments(outward)
-        side = np.linalg.eigh(scatter)[1][:, 2] @ (outward - mean[:, None]) > 0
-        halves = sum(_off_plane(inliers[:3, half]) for half in (side, ~side) if half.any())
-        return bool(halves < self.squares(model, inliers).sum())
 
     def outward(self, model: Floats, points: Floats) -> Floats:
         """Vectors (3, n) to `points` from the centre, or from the axis."""
@@ -77,6 +68,7 @@ class SphereEstimator(RoundEstimator[Sphere]):
     """Vectors (centre, radius)."""
 
     sample_size = 4
+    shallowest = 0.04  # of a cap of 60°. Rings of scan lines lie on flatter ones.
 
     def solve(self, columns: Floats, samples: Indices) -> Floats:
         """With edges a, b, c from the first point, the centre solves 2 a·x = |a|², and so on."""
