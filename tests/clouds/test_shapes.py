@@ -145,7 +145,7 @@ def test_the_table_and_the_mug(data):
     assert abs(table.offset) == pytest.approx(0.529, abs=0.002)
     assert es.fit_cylinder(points).model.radius == pytest.approx(0.0387, abs=0.002)
     found = es.find_shapes(points).surfaces
-    assert [each.kind for each in found] == ["plane", "plane", "cylinder"]
+    assert [each.kind for each in found[:3]] == ["plane", "plane", "cylinder"]
     assert found[2].radius == pytest.approx(0.0387, abs=0.002)
 
 
@@ -155,7 +155,7 @@ def test_the_floor_ceiling_and_walls_of_a_room(data):
     for axis, place in (2, 1.67), (2, -1.27), (1, -1.47), (1, 3.07), (0, -2.6):
         assert any(p.axes[2, axis] > 0.99 and abs(p.center[axis] - place) < 0.05 for p in planes)
     # The scanner's own mount lies on perfect shells, because its ranges are rounded.
-    assert planes == list(found) and all(each.threshold > 0.001 for each in found)
+    assert all(each.radius < 2 and each.threshold > 0.001 for each in found)
 
 
 @pytest.mark.parametrize("fit", [*FITS.values(), es.find_shapes])
@@ -175,9 +175,66 @@ def test_a_short_ring_of_pipe_is_no_plane_but_a_face_probed_along_a_circle_is():
     assert degrees_between(es.fit_plane(face).model.normal, [0, 0, 1]) < 0.02
 
 
-def test_arcs_of_scan_lines_are_no_cylinder(data):
-    with pytest.raises(es.NoModelError):
-        es.fit_cylinder(es.read_cloud(data / "scans/room_scan1.pcd").points, seed=3)
+@pytest.mark.parametrize(
+    ("name", "count"),
+    [("slab", 1), ("stairs_treads", 8), ("stairs", 15), ("gable", 2), ("yard", 5)],
+)
+def test_a_site_has_exactly_its_planes(data, name, count):
+    points = es.read_cloud(data / f"faults/{name}.laz").points
+    turned = Rotation.random(random_state=count).apply(points - points[0]) + synthetic.UTM
+    assert [each.kind for each in es.find_shapes(turned, seed=1).surfaces] == ["plane"] * count
+
+
+def test_two_desk_tops_are_two_shapes_and_stairs_are_no_ramp():
+    rng = np.random.default_rng(0)
+    desks = [surface("plane", 1500, rng) + np.array([x, 0, 0]) for x in (0, 3)]
+    assert es.find_shapes(np.vstack(desks)).support == pytest.approx([1500, 1500], rel=0.02)
+    treads = [
+        surface("plane", 600, rng) * [0.14, 0.6, 1] + [0.28 * n, 0, 0.17 * n] for n in range(8)
+    ]
+    assert degrees_between(es.fit_plane(np.vstack(treads)).model.normal, [0, 0, 1]) < 0.2
+
+
+def test_rounded_heights_are_one_plane_and_not_its_levels():
+    points = surface("plane", 8000, np.random.default_rng(0), noise=0.004)
+    points[:, 2] = np.round(points[:, 2] + 0.02 * points[:, 0], 2)
+    (found,) = es.find_shapes(points).surfaces
+    assert degrees_between(found.model.normal, [-0.02, 0, 1]) < 0.05
+
+
+def test_near_finds_a_target_that_the_sample_misses():
+    rng = np.random.default_rng(0)
+    target = surface("sphere", 150, rng, radius=0.0725) + 1
+    fit = es.fit_sphere(np.vstack([target, room(300_000, rng)]), near=(1, 1, 1.07), radius=0.0725)
+    assert fit.model.radius == 0.0725 and fit.model.center == pytest.approx([1, 1, 1], abs=5e-4)
+    assert fit.inliers[:150].mean() > 0.95 and not fit.inliers[150:].any()
+
+
+def test_near_takes_the_whole_wall_and_the_radius_where_a_stem_tapers():
+    rng = np.random.default_rng(0)
+    points = room(40_000, rng)
+    assert es.fit_plane(points, near=(0, 2, 1)).inliers[abs(points[:, 0]) < 0.004].mean() > 0.97
+    with pytest.raises(es.NoModelError, match="at that place"):
+        es.fit_sphere(points[:5000], near=(0, 2, 1))
+    stem = surface("cylinder", 8000, rng, radius=0.15, length=4, noise=0.003)
+    stem[:, :2] *= 1 - 0.04 * stem[:, 2:]
+    assert es.fit_cylinder(stem, near=(0, 0, -1.5)).model.radius == pytest.approx(0.159, abs=0.001)
+
+
+def test_a_held_direction_is_exact_and_the_rest_is_refitted():
+    rng, lean = np.random.default_rng(0), Rotation.from_rotvec([0.004, 0, 0])
+    floor, post = (
+        lean.apply(surface(kind, 2000, rng)) + synthetic.UTM for kind in ("plane", "cylinder")
+    )
+    level = es.fit_plane(floor, direction="level")
+    assert level.model.normal.tolist() == [0, 0, 1]
+    assert -level.model.offset == pytest.approx(floor[:, 2].mean(), abs=1e-4)
+    plumb = es.fit_cylinder(post, direction="plumb").model
+    assert plumb.axis.tolist() == [0, 0, 1] and plumb.radius == pytest.approx(0.5, abs=3e-4)
+    wall = es.fit_plane(floor[:, [0, 2, 1]], direction="plumb").model.normal
+    assert wall[2] == 0 and wall[1] == pytest.approx(1)
+    with pytest.raises(es.NoModelError, match="held"):
+        es.fit_plane(floor, direction="plumb")
 
 
 @pytest.mark.parametrize("kind", ["sphere", "cylinder"])

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from ezdxf.filemanagement import readfile
 
 import eigenscope as es
 from eigenscope.clouds import synthetic
@@ -54,9 +55,30 @@ def test_inliers_and_remainder_share_out_the_cloud(scan, tmp_path):
     assert sorted([*serials, *rest.fields["serial"]]) == np.flatnonzero(SEEN).tolist()
 
 
+def test_an_inspected_floor_shows_its_dip_and_hump(tmp_path):
+    rng = np.random.default_rng(0)
+    x, y = rng.uniform(0, 8, (2, 50_000))
+    dip, hump = (np.exp(-((x - a) ** 2 + (y - b) ** 2) / 0.32) for a, b in [(2, 3), (6, 5)])
+    z = 0.012 * hump - 0.015 * dip + 0.002 * x + rng.normal(0, 0.001, len(x))
+    es.write_cloud(tmp_path / "floor.ply", np.column_stack([x, y, z]) + synthetic.UTM)
+    floor = Input(files=(File.at(tmp_path / "floor.ply"),))
+    result = run(ESTIMATORS, floor, inspect=1, tolerance=0.005)
+    values, defects = result.values, result.listings[1].by_column()
+    assert (values["shapes"], values["tilt"]) == (1, pytest.approx(2, abs=0.05))
+    assert defects["peak"] == pytest.approx([-0.015, 0.012], abs=0.0015)
+    assert np.subtract(defects["x"], synthetic.UTM[0]) == pytest.approx([2, 6], abs=0.2)
+    assert values["within"] == pytest.approx(100 * np.mean(abs(z - 0.002 * x) <= 0.005), abs=0.2)
+    # Its ends lie 1 from the middle of the dip, where that is 0.015 exp(−1 / 0.32) deep.
+    assert values["gap"] == pytest.approx(0.0143, abs=0.0015)
+    next(each for each in result.exports() if each.key == "drawing").write(tmp_path / "a.dxf")
+    drawn = readfile(tmp_path / "a.dxf").modelspace()
+    assert [each.dxftype() for each in drawn] == ["POLYLINE", "POINT", "POINT"]
+
+
 def test_a_kind_that_is_not_there_is_no_model(scan):
     result = run(ESTIMATORS, scan, kind="sphere")
     assert result.no_model and result.values["shapes"] == 0
+    assert "rejected" in result.listings[0].title
 
 
 def test_the_building_is_planes_and_no_tunnel():

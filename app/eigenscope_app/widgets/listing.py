@@ -77,6 +77,7 @@ class _Table(QTableView):
             max(width, 12 + max(map(measure, [c.title, *(self.cells.text(r, i) for r in rows)])))
             for i, (c, width) in enumerate(zip(listing.columns, self._widths, strict=True))
         ]
+        widths = [w * (not c.detail) for w, c in zip(widths, listing.columns, strict=True)]
         if widths != self._widths:
             self._widths = widths
             self._fit()
@@ -123,17 +124,22 @@ class _Table(QTableView):
         if rows and isinstance(self.cells.listing.rows[0][0], str) and 0 < -spare < widths[0] / 2:
             widths[0], spare = widths[0] + spare, 0  # names cut short beat numbers out of sight
         for column, width in enumerate(widths):
-            self.setColumnWidth(column, width + max(0, spare) // len(self._widths))
+            self.setColumnHidden(column, not width)
+            self.setColumnWidth(column, width + max(0, spare) // max(sum(map(bool, widths)), 1))
         height = min(rows, self._most_rows) * self.verticalHeader().defaultSectionSize()
         height += self.horizontalHeader().sizeHint().height() + (bar if spare < 0 else 0)
         self.setFixedHeight(height + 1)
 
 
 class ListingView(QWidget):
-    def __init__(self, most_rows: int = 12) -> None:
+    def __init__(self, most_rows: int = 12, choose: Callable[..., object] | None = None) -> None:
         super().__init__()
         self._title = plain_label(role="heading", wrap=True)
         self._table = _Table(most_rows)
+        if choose is not None:
+            self._table.clicked.connect(
+                lambda at: self.listing.selects and choose(**{self.listing.selects: at.row() + 1})
+            )
         vbox(self, self._title, self._table, margins=(0, 4, 0, 0), spacing=2)
 
     @property

@@ -100,8 +100,10 @@ def note_rows() -> Rows[QLabel]:
     return Rows(selectable_label, _fill_note, spacing=5)
 
 
-def listing_rows(most_rows: int = 12) -> Rows[ListingView]:
-    return Rows(lambda: ListingView(most_rows), ListingView.show_listing)
+def listing_rows(
+    most_rows: int = 12, choose: Callable[..., object] | None = None
+) -> Rows[ListingView]:
+    return Rows(lambda: ListingView(most_rows, choose), ListingView.show_listing)
 
 
 def selectable_label(role: str = "") -> QLabel:

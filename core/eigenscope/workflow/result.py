@@ -65,6 +65,7 @@ class Column:
     label: str
     unit: str = ""
     format: str = ".4g"
+    detail: bool = False  # for files: a dock has no room for it
 
     @property
     def title(self) -> str:
@@ -80,6 +81,7 @@ class Listing(Displayed):
     columns: tuple[Column, ...]
     rows: Sequence[Sequence[Any]]
     docked: bool = True  # False if it is too wide for the dock, and the view shows it
+    selects: str = ""  # the parameter that a click on a row sets to the row's number
 
     def by_column(self) -> dict[str, list[Any]]:
         return {c.key: [row[index] for row in self.rows] for index, c in enumerate(self.columns)}

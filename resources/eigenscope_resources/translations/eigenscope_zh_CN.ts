@@ -5054,5 +5054,129 @@
    <source>{name} must be places, each as x y z, not {value!r}.</source>
    <translation>{name} 必须是若干位置，每个写作 x y z，而不是 {value!r}。</translation>
   </message>
+  <message>
+   <source>Best candidate, rejected</source>
+   <translation>最佳候选（已否决）</translation>
+  </message>
+  <message>
+   <source>Defects</source>
+   <translation>缺陷</translation>
+  </message>
+  <message>
+   <source>Deviation map</source>
+   <translation>偏差图</translation>
+  </message>
+  <message>
+   <source>Diameter</source>
+   <translation>直径</translation>
+  </message>
+  <message>
+   <source>Direction</source>
+   <translation>方向</translation>
+  </message>
+  <message>
+   <source>Drawing of the shapes</source>
+   <translation>形状图纸</translation>
+  </message>
+  <message>
+   <source>Fit here</source>
+   <translation>在此拟合</translation>
+  </message>
+  <message>
+   <source>Fit only the shapes at these places. Choose Fit here, and click.</source>
+   <translation>只拟合这些位置上的形状。选择“在此拟合”，然后点击。</translation>
+  </message>
+  <message>
+   <source>Fitted places</source>
+   <translation>拟合位置</translation>
+  </message>
+  <message>
+   <source>Free</source>
+   <translation>自由</translation>
+  </message>
+  <message>
+   <source>Gap under the straightedge</source>
+   <translation>靠尺下的间隙</translation>
+  </message>
+  <message>
+   <source>Highest</source>
+   <translation>最高</translation>
+  </message>
+  <message>
+   <source>Hold planes and axes exactly level or plumb, and leave out those that are far from it.</source>
+   <translation>使平面和轴线严格水平或铅垂，并略去相差很大的形状。</translation>
+  </message>
+  <message>
+   <source>Hold round shapes at this radius, and leave out those that are far from it.</source>
+   <translation>将圆形形状固定为此半径，并略去相差很大的形状。</translation>
+  </message>
+  <message>
+   <source>Horizontal</source>
+   <translation>水平</translation>
+  </message>
+  <message>
+   <source>Inspect</source>
+   <translation>检测</translation>
+  </message>
+  <message>
+   <source>Lowest</source>
+   <translation>最低</translation>
+  </message>
+  <message>
+   <source>No shape is near the direction or the radius that is held.</source>
+   <translation>没有形状接近所固定的方向或半径。</translation>
+  </message>
+  <message>
+   <source>Out of tolerance in {count} place(s)</source>
+   <translation>有 {count} 处超出容差</translation>
+  </message>
+  <message>
+   <source>Plumb</source>
+   <translation>铅垂</translation>
+  </message>
+  <message>
+   <source>Shape inspection</source>
+   <translation>形状检测</translation>
+  </message>
+  <message>
+   <source>Straightedge</source>
+   <translation>靠尺</translation>
+  </message>
+  <message>
+   <source>The deviation that the inspected shape may have. Auto is its threshold.</source>
+   <translation>被检测形状允许的偏差。自动时取其阈值。</translation>
+  </message>
+  <message>
+   <source>The length of the straightedge that is laid on the inspected shape.</source>
+   <translation>放在被检测形状上的靠尺的长度。</translation>
+  </message>
+  <message>
+   <source>The number of the shape to measure at every point. Or click it, or its row.</source>
+   <translation>要逐点测量的形状的编号。也可点击该形状或其所在行。</translation>
+  </message>
+  <message>
+   <source>There is no such shape at that place.</source>
+   <translation>该位置没有这样的形状。</translation>
+  </message>
+  <message>
+   <source>While this is on, a click fits the plane, pipe, stem or target at that place</source>
+   <translation>开启时，点击即可拟合该处的平面、管道、树干或靶球</translation>
+  </message>
+  <message>
+   <source>Within tolerance</source>
+   <translation>在容差内</translation>
+  </message>
+  <message>
+   <source>direction must have a length.</source>
+   <translation>direction 的长度不能为零。</translation>
+  </message>
+  <message>
+   <source>free</source>
+   <translation>自由</translation>
+  </message>
+  <message>
+   <source>near must be one place: x, y and z.</source>
+   <translation>near 必须是一个位置：x、y 和 z。</translation>
+  </message>
   </context>
 </TS>

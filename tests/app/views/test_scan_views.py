@@ -42,6 +42,25 @@ def test_shapes_follow_the_controls_and_a_click_singles_one_out(window, tmp_path
     lit = pane.points[pane.canvas.layer.lit]
     assert np.linalg.norm(lit - BALLS[0][0], axis=1) == pytest.approx(0.15, abs=0.004)
 
+    assert driver.result.values["diameter"] == pytest.approx(0.3, abs=0.001)
+    driver.view.exports(driver.result)[0].write(tmp_path / "report.pdf")
+    assert b"/Count 1\n" in (tmp_path / "report.pdf").read_bytes()
+
+    table = next(
+        t for t in driver.window.findChildren(QTableView) if t.accessibleName() == "Shapes"
+    )
+    assert not table.horizontalScrollBar().maximum()
+    QTest.mouseClick(
+        table.viewport(), LEFT, pos=table.visualRect(table.model().index(1, 1)).center()
+    )
+    driver.idle()
+    assert driver.view.selected == 1
+
+    driver.click("fit_here")
+    click_in_3d(driver, BALLS[1][0])
+    assert [each.radius for each in driver.result.shapes.surfaces] == pytest.approx([0.08], 0.01)
+    driver.click("near")
+
     driver.click("color.distance").type("threshold", 0.001)
     assert np.nanmax(np.abs(pane.coloring.values)) == pytest.approx(0.001, rel=0.01)
     assert driver.result.values["explained"] == pytest.approx(68.3, abs=3)  # one deviation

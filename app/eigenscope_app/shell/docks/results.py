@@ -71,7 +71,7 @@ class ResultsPanel(Panel):
         super().__init__(workspace)
         self.leads = Rows(LeadMetric, LeadMetric.show_metric, spacing=6, across=True)
         self.verdicts, self.notes = note_rows(), note_rows()
-        self.facts, self.listings = fact_rows(), listing_rows()
+        self.facts, self.listings = fact_rows(), listing_rows(choose=workspace.set_params)
         for rows in self.leads, self.verdicts, self.facts, self.listings, self.notes:
             self.column.addWidget(rows)
         self.column.addStretch(1)

@@ -1,8 +1,8 @@
 """Shapes found one place at a time, after Schnabel, Wahl and Klein's connected scoring.
 
-At a seed, RANSAC draws each kind from the points round it. Each winner grows into a surface, and the
-adequate one with the shortest description takes its points. Kinds that are not wanted compete too,
-or a table would be reported as a huge cylinder.
+At a seed, RANSAC draws each kind from the points round it. Each winner grows into a surface, and
+the adequate one with the shortest description takes its points. Kinds that are not wanted compete
+too, or a table would be reported as a huge cylinder.
 """
 
 import math
@@ -44,7 +44,7 @@ class Search:
     """The state of one search: which points are taken, and how many draws have been made."""
 
     def __init__(self, graph: ScanGraph, options: RansacOptions) -> None:
-        self.graph, self.options, self.drawn = graph, options, 0
+        self.graph, self.options, self.drawn, self.grown = graph, options, 0, 0
         self.rng = np.random.default_rng(options.seed)
         self.held = np.full(len(graph.rows), np.inf)  # each point's distance to its shape
         self.open = self.held.copy()  # 0 at the points that are taken
@@ -101,12 +101,14 @@ class Search:
             tasks.progress(tr("Looking for shapes"), 1 - left / len(rows))
             if failures > draws_needed(min(fewest / left, 0.5), 1, self.options.confidence):
                 return
-            window, known = self.window(seed), len(self.uneven)
+            window, known, grown = self.window(seed), len(self.uneven), self.grown
             region = self.at(window, tuple(KINDS)) if len(window) >= _FEWEST else None
             if region and len(region.members) >= _FEWEST:
                 untried[self._take(region)], failures = False, 0
                 continue
-            untried[window[: min(fewest, _WINDOW // 8)]], failures = False, failures + 1
+            # Where a draw looked like a surface, another seed may do better. In fog none will.
+            tried = 2 * _FEWEST if self.grown > grown else _WINDOW // 4
+            untried[window[:tried]], failures = False, failures + 1
             for plane in self.uneven[known:]:
                 untried[plane.members] = False
 
@@ -133,7 +135,9 @@ class Search:
                     again = grow(self.graph, region.kind, region.model, *how)
                     if again:
                         regions[index] = region = replace(again, reason="")
-                    self.held[region.members] = np.fmin(self.held[region.members], abs(region.residuals))
+                    self.held[region.members] = np.fmin(
+                        self.held[region.members], abs(region.residuals)
+                    )
         return regions
 
     def _regrown(self, region: Region, warp: float) -> Region | None:
@@ -158,6 +162,7 @@ class Search:
             if gain <= to_beat:
                 continue
             region = grow(graph, kind, model, window[:8], band, self.held, bool(self.band))
+            self.grown += 1
             to_beat = gain * _ROUNDER if kind == "plane" else to_beat
             if region is None or not self._is_free(region):
                 continue
@@ -175,16 +180,20 @@ class Search:
         return max(regions, key=lambda region: region.saving(reach), default=None)
 
     def _all_round(self, region: Region) -> Region:
-        """With its far side, which no scan joins to the near one, and whatever is oval or tapers."""
+        """With its far side, which a scan may not join to the near one, and what is out of round."""
         points, model = self.graph.rows[:, :3], region.model
         along, reach = points @ model[3:6], _OUT_OF_ROUND * model[6]
-        ends = along[region.members].min() - 4 * model[6], along[region.members].max() + 4 * model[6]
+        ends = (
+            along[region.members].min() - 4 * model[6],
+            along[region.members].max() + 4 * model[6],
+        )
         rows = np.flatnonzero((along > ends[0]) & (along < ends[1]) & (self.open > 0))
         rows = rows[KINDS["cylinder"].squares(model, self.graph.rows[rows].T.copy()) < reach**2]
-        if self.band or len(rows) < 1.05 * len(region.members):
+        if self.band or not len(rows):
             return region
         wider = self._regrown(replace(region, members=rows, band=max(reach, region.band)), _RELIEF)
-        return wider if wider and len(wider.members) > 1.05 * len(region.members) else region
+        grew = wider is not None and len(wider.members) > 1.02 * len(region.members)
+        return self._all_round(wider) if wider and grew else region
 
     def _draw(self, kind: str, window: Indices, band: float) -> tuple[Floats, float]:
         """The best of some models through the window's first point, and its MSAC gain."""
@@ -192,7 +201,9 @@ class Search:
         columns, self.drawn = self.graph.rows[window].T.copy(), self.drawn + draws
         # Draws of every size, from a dozen points up, find small shapes and pin down large ones.
         sizes = np.geomspace(min(12, len(window)), len(window), draws)[:, None]
-        drawer = SPARSE_CYLINDER if kind == "cylinder" and _lack_normals(columns[6, :64]) else estimator
+        drawer = (
+            SPARSE_CYLINDER if kind == "cylinder" and _lack_normals(columns[6, :64]) else estimator
+        )
         samples = (self.rng.random((draws, drawer.sample_size)) * sizes).astype(np.int64)
         samples[:, 0] = 0
         models = drawer.solve(columns, samples)

@@ -154,7 +154,9 @@ def surfaces_of(search: Search, regions: Sequence[Region], held: Held) -> list[P
     surfaces: list[Primitive | None] = [search.primitive(region) for region in regions]
     if held:
         points = (search.graph.points[region.members] for region in regions)
-        surfaces = [each and held.applied(each, own) for each, own in zip(surfaces, points, strict=True)]
+        surfaces = [
+            each and held.applied(each, own) for each, own in zip(surfaces, points, strict=True)
+        ]
     if not any(surfaces):
         raise NoModelError(tr("No shape is near the direction or the radius that is held."))
     return [each for each in surfaces if each]
@@ -195,7 +197,9 @@ def _fit_one(
         search, region = shape_near(points, place[0], (kind,), options)
         regions = [region]
     surface = surfaces_of(search, regions if held else regions[:1], held)[0]
-    shapes = measure_shapes(points, [replace(surface, margin=math.inf) if near is None else surface])
+    shapes = measure_shapes(
+        points, [replace(surface, margin=math.inf) if near is None else surface]
+    )
     skipped = int(np.count_nonzero(np.isnan(points).any(axis=1)))
     measured = shapes.labels == 0, surface.threshold, search.drawn, float(shapes.rms[0]), skipped
     return Fit(surface.model, *measured, surface.reason, is_refused(search, surface)).accepted()

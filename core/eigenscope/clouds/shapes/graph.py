@@ -51,7 +51,9 @@ def scan_graph(points: Floats, most: int, needed: int = 3) -> ScanGraph:
     places = np.flatnonzero(stays)[slice(None) if stays.all() else spaced.order]
     if lined.any():
         planes = fit_planes(spaced, _NEIGHBOURS, build_tree(tree.points[lined]))
-        rows[lined, 3:] = np.column_stack([np.nan_to_num(planes.normals), planes.variation < _ROUGH])
+        rows[lined, 3:] = np.column_stack(
+            [np.nan_to_num(planes.normals), planes.variation < _ROUGH]
+        )
     noise, weights = np.empty(len(rows)), np.ones(len(places), np.float32)
 
     def work(start: int, stop: int, found: Array) -> Array:

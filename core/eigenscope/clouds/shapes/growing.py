@@ -88,9 +88,13 @@ def grow(
         return None
     judged = max(band, noise) if fixed else band  # a given band may be narrower than the noise
     reason = estimator.degeneracy(model, some, band)
-    if max(residuals.std(), least / 3) > THICKEST * width or _goes_on(graph, kind, model, starts, judged):
+    if max(residuals.std(), least / 3) > THICKEST * width or _goes_on(
+        graph, kind, model, starts, judged
+    ):
         reason = reason or clutter()
-    return Region(kind, model, members, residuals, band, width, max(FRINGE * judged, WARP * width), reason)
+    return Region(
+        kind, model, members, residuals, band, width, max(FRINGE * judged, WARP * width), reason
+    )
 
 
 def _median(values: Array) -> float:
@@ -116,7 +120,10 @@ def _rounding(
     graph: ScanGraph, kind: str, model: Floats, members: Indices, band: float, width: float
 ) -> float:
     """A band that spans the next level, where rounded values lie on perfect, parallel levels."""
-    band, others = max(band, _EXACT), np.sqrt(KINDS[kind].estimator.squares(model, graph.rows.T.copy()))
+    band, others = (
+        max(band, _EXACT),
+        np.sqrt(KINDS[kind].estimator.squares(model, graph.rows.T.copy())),
+    )
     others = np.sort(others[(others > 30 * band) & (others < width / 2)])
     piles = np.searchsorted(others, others + 2 * band) - np.arange(len(others))
     levels = others[piles > max(len(members) / 20, 10)]
@@ -146,7 +153,15 @@ def flood(
     queue, residuals = np.empty(count, np.int64), np.empty(count)
     limits = float(band), agreement, step, most or count
     found = _flood(
-        graph.rows, graph.links, shape, starts, held, limits, np.zeros(count, bool), queue, residuals
+        graph.rows,
+        graph.links,
+        shape,
+        starts,
+        held,
+        limits,
+        np.zeros(count, bool),
+        queue,
+        residuals,
     )
     return queue[:found], residuals[:found]
 

@@ -43,10 +43,17 @@ class Held:
 
         direction, turns = self._direction(surface)
         radius = self.radius if surface.radius and self.radius else surface.radius
-        if abs(direction @ surface.axes[2]) < _TURN or abs(radius - surface.radius) > _RESIZE * radius:
+        if (
+            abs(direction @ surface.axes[2]) < _TURN
+            or abs(radius - surface.radius) > _RESIZE * radius
+        ):
             return None
         origin, size = surface.center, float(surface.size.max())
-        moves = {"plane": direction[None], "cylinder": square_axes(direction)[:2], "sphere": np.eye(3)}[surface.kind]
+        moves = {
+            "plane": direction[None],
+            "cylinder": square_axes(direction)[:2],
+            "sphere": np.eye(3),
+        }[surface.kind]
         free = bool(surface.radius and not self.radius)
 
         def model(values: Floats, origin: Floats) -> Model:
@@ -61,7 +68,9 @@ class Held:
             return Sphere(point, resized)
 
         local, start = points - origin, np.zeros(len(turns) + len(moves) + free)
-        best = least_squares(lambda values: model(values, np.zeros(3)).distances(local) / size, start)
+        best = least_squares(
+            lambda values: model(values, np.zeros(3)).distances(local) / size, start
+        )
         band = max(surface.threshold, size * float(abs(best.fun).max()))
         return replace(bound(model(best.x, origin), band, points), reason=surface.reason)
 

@@ -1,13 +1,19 @@
 """The shape at a given place, however small a part of the scan it is."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from eigenscope.arrays import Floats
 from eigenscope.clouds.shapes.extraction import Search
 from eigenscope.clouds.shapes.graph import SAMPLE_SIZE, scan_graph
-from eigenscope.clouds.shapes.growing import Region, grow
+from eigenscope.clouds.shapes.growing import Region
 from eigenscope.consensus.fit import RansacOptions
-from eigenscope.consensus.models.bending import FEWEST
+from eigenscope.consensus.models.circle import CIRCLE
+from eigenscope.consensus.models.plane import square_axes
+from eigenscope.consensus.problem import FEWEST_TO_TEST
+from eigenscope.consensus.ransac import find_model
+from eigenscope.consensus.sequential import FRINGE
 from eigenscope.errors import NoModelError
 from eigenscope.text import tr
 
@@ -43,15 +49,25 @@ def shape_near(
 
 
 def _where_it_tapers(search: Search, region: Region, centre: Floats) -> Region | None:
-    """Two diameters' length of a cylinder at `centre`, if its radius there is not the whole's."""
+    """One diameter's length of a cylinder at `centre`, if its radius there is not the whole's."""
     if region.kind != "cylinder":
         return None
-    graph, radius = search.graph, region.model[6]
-    within = abs((graph.rows[:, :3] - centre) @ region.model[3:6]) < 2 * radius
-    starts = region.members[within[region.members]]
-    how = starts, region.band, np.where(within, np.inf, 0), bool(search.band)
-    local = grow(graph, "cylinder", region.model, *how)
-    if local is None or len(local.members) < FEWEST:
+    axes, radius = square_axes(region.model[3:6]), region.model[6]
+    local = (search.graph.rows[:, :3] - region.model[:3]) @ axes.T
+    along = axes[2] @ (centre - region.model[:3])
+    rows = np.flatnonzero(
+        (abs(local[:, 2] - along) < radius) & (np.hypot(*local.T[:2]) < 2 * radius)
+    )
+    if len(rows) < 2 * FEWEST_TO_TEST:
         return None
-    error = 3 * local.rms / np.sqrt(len(local.members))
-    return local if abs(local.model[6] - radius) > max(error, _SAME * radius) else None
+    section, band = local[rows, :2].copy(), search.band or FRINGE * region.band
+    fit = find_model(CIRCLE, section, replace(search.options, threshold=band))
+    error = 3 * fit.rms / np.sqrt(max(fit.inliers.sum(), 1))
+    if fit.weak or not max(error, _SAME * radius) < abs(fit.model.radius - radius) < radius / 2:
+        return None
+    point = region.model[:3] + np.append(fit.model.center, along) @ axes
+    model, residuals = np.hstack([point, axes[2], fit.model.radius]), fit.model.distances(section)
+    members = rows[fit.inliers]
+    return replace(
+        region, model=model, members=members, residuals=residuals[fit.inliers], band=band
+    )

@@ -77,9 +77,6 @@ class CylinderEstimator(RoundEstimator[Cylinder]):
         point = middle + x * axes[0] + y * axes[1]
         return np.concatenate([point, axis / np.linalg.norm(axis), [radius]])
 
-    def outward(self, model: Floats, points: Floats) -> Floats:
-        return (np.eye(3) - np.outer(model[3:6], model[3:6])) @ super().outward(model, points)
-
     def describe(self, model: Floats, frame: Frame) -> Cylinder:
         axis, point = model[3:6] * leading_sign(model[3:6]), model[:3] * frame.scale + frame.origin
         return Cylinder(axis, point, float(model[6] * frame.scale))

@@ -8,7 +8,6 @@ from numpy.typing import ArrayLike
 
 from eigenscope.arrays import Floats, Floats32, Indices
 from eigenscope.consensus.estimator import Estimator, Frame, M
-from eigenscope.consensus.models.bending import JUDGED, bends_away
 from eigenscope.consensus.regression.least_squares import moments
 from eigenscope.consensus.regression.refinement import fit_round
 from eigenscope.runtime.kernels import simd_kernel
@@ -37,11 +36,6 @@ class RoundEstimator(Estimator[M]):
             return tr("The points lie on planes, so they define no radius.")
         if threshold > model[-1]:
             return tr("The points fill the shape: it has no surface.")
-        some = inliers[:3, :JUDGED]
-        outward = self.outward(model, some)
-        reach = np.linalg.norm(outward, axis=0) + 1e-300
-        if bends_away(some, outward / reach, reach - model[-1]):
-            return tr("The best fit only touches a surface of another shape.")
         return ""
 
     def is_flat(self, model: Floats, inliers: Floats) -> bool:
@@ -53,10 +47,6 @@ class RoundEstimator(Estimator[M]):
         if off_plane < (self.shallowest * model[-1]) ** 2:
             return True
         return bool(off_plane <= (16 if shallow else 2) * self.squares(model, inliers).mean())
-
-    def outward(self, model: Floats, points: Floats) -> Floats:
-        """Vectors (3, n) to `points` from the centre, or from the axis."""
-        return points - model[:3, None]
 
 
 def _off_plane(columns: Floats) -> float:
