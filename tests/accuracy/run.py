@@ -11,7 +11,7 @@ from benchmarks.harness import write_part  # noqa: E402
 from conftest import DATA  # noqa: E402
 
 PAGE = TESTS.parent / "docs" / "accuracy.md"
-PARTS = ("lines", "matches", "pca", "tunnels")
+PARTS = ("lines", "matches", "pca", "scans", "tunnels")
 
 if __name__ == "__main__":
     if not DATA.is_dir():

@@ -180,7 +180,7 @@ class Search:
         return max(regions, key=lambda region: region.saving(reach), default=None)
 
     def _all_round(self, region: Region) -> Region:
-        """With its far side, which a scan may not join to the near one, and what is out of round."""
+        """With its far side, which a scan may not join to it, and what is out of round."""
         points, model = self.graph.rows[:, :3], region.model
         along, reach = points @ model[3:6], _OUT_OF_ROUND * model[6]
         ends = (
@@ -227,16 +227,18 @@ class Search:
         """In fog, or among few points, neighbours show nothing: draw from all that are left."""
         graph, left, regions = self.graph, np.flatnonzero(self.open), []
         options = replace(self.options, threshold=self.band, local=True)
-        tries: list[tuple[str, Estimator[Any]]] = [(kind, KINDS[kind]) for kind in wanted]
-        if "cylinder" in wanted and _lack_normals(graph.rows[left, 6]):
-            tries.append(("cylinder", SPARSE_CYLINDER))
-        for kind, estimator in tries:
+        tries: list[tuple[str, Estimator[Any], Indices]] = [(k, KINDS[k], left) for k in wanted]
+        if _lack_normals(graph.rows[left, 6]):  # then the few that have them are the least foggy
+            smooth = left[graph.rows[left, 6] > 0]
+            tries += [(kind, KINDS[kind], smooth) for kind in wanted if len(smooth) >= _FEWEST]
+            tries += [("cylinder", SPARSE_CYLINDER, left)] * ("cylinder" in wanted)
+        for kind, estimator, among in tries:
             draws = min(options.iterations, _AFAR // estimator.sample_size**2)
             try:
-                if len(left) < estimator.sample_size:
+                if len(among) < estimator.sample_size:
                     continue
                 how = replace(options, iterations=draws, local=estimator is not SPARSE_CYLINDER)
-                fit = tasks.quietly(partial(find_model, estimator, graph.rows, how, left))
+                fit = tasks.quietly(partial(find_model, estimator, graph.rows, how, among))
             except NoModelError:
                 continue
             self.drawn += fit.iterations
