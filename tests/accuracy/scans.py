@@ -73,7 +73,8 @@ def _real_scans(data: Path) -> Iterator[str]:
     yield "| Scan | Measure | Result |"
     yield "| --- | --- | --- |"
     slab = es.run_lab("shapes", data / "faults/slab.laz", inspect=1).values
-    yield f"| slab | Dip (−15 mm) and hump (+12 mm) | {1e3 * slab['lowest']:.1f}, {1e3 * slab['highest']:+.1f} mm |"
+    dip, hump = 1e3 * slab["lowest"], 1e3 * slab["highest"]
+    yield f"| slab | Dip (−15 mm) and hump (+12 mm) | {dip:.1f}, {hump:+.1f} mm |"
     for name in "scans/room_scan1.pcd", "real/pairs/room_scan2.pcd":
         points = es.read_cloud(data / name).points
         runs = [es.find_shapes(_moved(points, seed), seed=seed).surfaces for seed in SEEDS[:3]]
@@ -102,7 +103,7 @@ def _real_scans(data: Path) -> Iterator[str]:
         outward += (np.vecdot(curvature.normals[bark, :2], offsets[bark]) > 0).tolist()
     upward = np.mean(curvature.normals[(height < 0.1) & curvature.valid, 2] > 0)
     lost = plot[:, 2].max() - plot[es.simplify_cloud(plot).indices, 2].max()
-    yield f"| pine_plot | Five diameters by `near`, less those of circle fits | {', '.join(misses)} mm |"
+    yield f"| pine_plot | Diameters by `near`, less five circle fits' | {', '.join(misses)} mm |"
     yield f"| pine_plot | Stems facing out, and ground up | {np.mean(outward):.1%}, {upward:.1%} |"
     yield f"| pine_plot | Height lost by thinning to a tenth | {lost:.2f} m |"
 
@@ -137,7 +138,8 @@ def _normals(data: Path) -> Iterator[str]:
             found = es.estimate_curvature(noisy)
             ours = _rms_angle(found.normals[rows], true)
             pca = min(_rms_angle(_pca(noisy, k, rows), true) for k in (18, 50, 112, 250, 450, 900))
-            yield f"| {name} | {100 * share:g}% | {found.valid.mean():.1%} | {ours:.1f}° | {pca:.1f}° |"
+            answered = found.valid.mean()
+            yield f"| {name} | {100 * share:g}% | {answered:.1%} | {ours:.1f}° | {pca:.1f}° |"
 
 
 def _rms_angle(normals: np.ndarray, true: np.ndarray) -> float:

@@ -231,7 +231,8 @@ class Search:
         if _lack_normals(graph.rows[left, 6]):  # then the few that have them are the least foggy
             smooth = left[graph.rows[left, 6] > 0]
             tries += [(kind, KINDS[kind], smooth) for kind in wanted if len(smooth) >= _FEWEST]
-            tries += [("cylinder", SPARSE_CYLINDER, left)] * ("cylinder" in wanted)
+            if "cylinder" in wanted and not any(each.kind in wanted for each in self.taken):
+                tries.append(("cylinder", SPARSE_CYLINDER, left))  # slow, and so a last resort
         for kind, estimator, among in tries:
             draws = min(options.iterations, _AFAR // estimator.sample_size**2)
             try:

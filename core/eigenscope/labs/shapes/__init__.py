@@ -30,9 +30,9 @@ class ShapesParams(Params):
         None,
         tr("Inspect"),
         tr("The number of the shape to measure at every point. Or click it, or its row."),
-        1,
+        0,
         100,
-        span=(1, 20),
+        span=(0, 20),
         auto=tr("none"),
     )
     tolerance: float | None = number(

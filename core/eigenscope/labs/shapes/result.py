@@ -102,13 +102,7 @@ def shape_listing(shapes: Shapes, unit: str, rejected: bool = False) -> Listing:
         Column("threshold", tr("Threshold"), unit, ".3g"),
         Column("tilt", tr("Tilt"), "mm/m", ".1f"),
     )
-    shown = (
-        "shape",
-        "kind",
-        "rms",
-        "radius" if any(s.radius for s in shapes.surfaces) else "points",
-        "tilt",
-    )
+    shown = "shape", "kind", "radius" if any(s.radius for s in shapes.surfaces) else "rms", "tilt"
     columns = tuple(replace(column, detail=column.key not in shown) for column in columns)
     rows = []
     for index, each in enumerate(shapes.surfaces):

@@ -34,7 +34,7 @@ from eigenscope.workflow.inputs.describe import describe
 from eigenscope.workflow.inputs.loading import load_cloud
 from eigenscope.workflow.params import places_in
 from eigenscope.workflow.result import Metric, Note
-from eigenscope.workflow.setup import Input, Setup
+from eigenscope.workflow.setup import UNITS, Input, Setup
 
 _PREVIEW = 100_000
 _STRAIGHTEDGE = 2.0  # metres, as most standards for floors have it
@@ -127,12 +127,13 @@ def _deviations(cloud: Cloud, shapes: Shapes, index: int) -> Deviations:
 
 def _with_inspection(result: ShapesResult, params: ShapesParams) -> ShapesResult:
     count, unit = len(result.shapes.surfaces), result.unit
-    result = replace(result, spans={**result.spans, "inspect": (1, max(count, 2))})
-    if params.inspect is None or params.inspect > count or result.no_model or result.preview:
+    result = replace(result, spans={**result.spans, "inspect": (0, max(count, 1))})
+    if not params.inspect or params.inspect > count or result.no_model or result.preview:
         return replace(result, unused=frozenset({"tolerance", "straightedge"}))
     found = _deviations(result.cloud, result.shapes, params.inspect - 1)
     band, length = found.surface.threshold, float(found.surface.size.max())
-    usual = min(_STRAIGHTEDGE, length) if unit in ("m", "") and length < 100 else length / 4
+    metres = unit == "m" or (unit not in UNITS and length < 100)  # as far as can be told
+    usual = min(_STRAIGHTEDGE, length) if metres else length / 4
     tolerance, straightedge = params.tolerance or band, params.straightedge or usual
     inspected = Inspected(
         params.inspect - 1, found, tolerance, straightedge, found.defects(tolerance)
@@ -141,7 +142,7 @@ def _with_inspection(result: ShapesResult, params: ShapesParams) -> ShapesResult
     return replace(
         result,
         inspected=inspected,
-        metrics=(*inspected.metrics(unit), *(replace(m, lead=False) for m in result.metrics)),
+        metrics=(*inspected.metrics(unit), replace(result.metrics[0], lead=False)),
         listings=(*result.listings, inspected.listing(unit, length_format(result.shapes))),
         chosen={**result.chosen, "tolerance": tolerance, "straightedge": straightedge},
         spans={**result.spans, **spans},
