@@ -67,6 +67,10 @@ def test_an_inspected_floor_shows_its_dip_and_hump(tmp_path):
     assert (values["shapes"], values["tilt"]) == (1, pytest.approx(2, abs=0.05))
     assert defects["peak"] == pytest.approx([-0.015, 0.012], abs=0.0015)
     assert np.subtract(defects["x"], synthetic.UTM[0]) == pytest.approx([2, 6], abs=0.2)
+    assert result.inspected.defects[0].on_map.tolist() in [
+        pytest.approx(place, abs=0.2)
+        for place in ([2, 3], [3, 6])  # upright, or turned a quarter
+    ]
     assert values["within"] == pytest.approx(100 * np.mean(abs(z - 0.002 * x) <= 0.005), abs=0.2)
     # Its ends lie 1 from the middle of the dip, where that is 0.015 exp(−1 / 0.32) deep.
     assert values["gap"] == pytest.approx(0.0143, abs=0.0015)

@@ -7,6 +7,7 @@ import numpy as np
 
 from eigenscope.arrays import Floats, Floats32, Mask
 from eigenscope.clouds.shapes.primitives import Primitive
+from eigenscope.consensus.models.plane import leading_sign
 
 _PER_CELL = 25  # points: their median has a quarter of the noise of one
 _MOST_CELLS = 256  # along a side
@@ -102,10 +103,11 @@ def measure_deviations(points: Floats, surface: Primitive, elsewhere: Mask) -> D
 def _unrolled(local: Floats, surface: Primitive) -> Floats:
     """(m, 2): a plane as it is, a cylinder along and round, a sphere in Lambert's equal areas."""
     x, y, z = local.T
+    y = y * np.sign(np.linalg.det(surface.axes))  # as seen from the positive side, not mirrored
     if surface.kind == "plane":
-        return np.column_stack([x, y])
+        return np.column_stack([x, y]) * leading_sign(surface.axes[0])
     if surface.kind == "cylinder":
-        return np.column_stack([z, surface.radius * np.arctan2(y, x)])
+        return np.column_stack([z, -surface.radius * np.arctan2(y, x)])
     chord = surface.radius * np.sqrt(abs(2 - 2 * z / np.linalg.norm(local, axis=1)))
     turn = np.arctan2(y, x)
     return np.column_stack([chord * np.cos(turn), chord * np.sin(turn)])
