@@ -137,8 +137,8 @@ class ListingView(QWidget):
         self._title = plain_label(role="heading", wrap=True)
         self._table = _Table(most_rows)
         if choose is not None:
-            self._table.clicked.connect(
-                lambda at: self.listing.selects and choose(**{self.listing.selects: at.row() + 1})
+            self.on_click(
+                lambda row: self.listing.selects and choose(**{self.listing.selects: row + 1})
             )
         vbox(self, self._title, self._table, margins=(0, 4, 0, 0), spacing=2)
 

@@ -375,6 +375,10 @@
    <translation>低于</translation>
   </message>
   <message>
+   <source>Best candidate, rejected</source>
+   <translation>最佳候选（已否决）</translation>
+  </message>
+  <message>
    <source>Best so far</source>
    <translation>目前最佳</translation>
   </message>
@@ -883,6 +887,10 @@
    <translation>默认</translation>
   </message>
   <message>
+   <source>Defects</source>
+   <translation>缺陷</translation>
+  </message>
+  <message>
    <source>Degrees</source>
    <translation>角度（°）</translation>
   </message>
@@ -911,6 +919,10 @@
    <translation>设计半径</translation>
   </message>
   <message>
+   <source>Deviation map</source>
+   <translation>偏差图</translation>
+  </message>
+  <message>
    <source>Deviation map, with the bulges ringed</source>
    <translation>偏差展开图，鼓包已圈出</translation>
   </message>
@@ -935,12 +947,20 @@
    <translation>偏差以此为基准。“自动”采用拟合半径。</translation>
   </message>
   <message>
+   <source>Diameter</source>
+   <translation>直径</translation>
+  </message>
+  <message>
    <source>Did not hold</source>
    <translation>不成立</translation>
   </message>
   <message>
    <source>Difference of Gaussians</source>
    <translation>高斯差分</translation>
+  </message>
+  <message>
+   <source>Direction</source>
+   <translation>方向</translation>
   </message>
   <message>
    <source>Discard</source>
@@ -1017,6 +1037,10 @@
   <message>
    <source>Draw {draw:,}: {count:,} inliers, best {best:,}</source>
    <translation>第 {draw:,} 次抽样：{count:,} 个内点，最佳 {best:,}</translation>
+  </message>
+  <message>
+   <source>Drawing of the shapes</source>
+   <translation>形状图纸</translation>
   </message>
   <message>
    <source>Drawing points on the faces</source>
@@ -1315,12 +1339,24 @@
    <translation>适应窗口</translation>
   </message>
   <message>
+   <source>Fit here</source>
+   <translation>在此拟合</translation>
+  </message>
+  <message>
+   <source>Fit only the shapes at these places. Choose Fit here, and click.</source>
+   <translation>只拟合这些位置上的形状。选择“在此拟合”，然后点击。</translation>
+  </message>
+  <message>
    <source>Fit the winner again, to all of its inliers.</source>
    <translation>用胜出模型的全部内点重新拟合。</translation>
   </message>
   <message>
    <source>Fit view</source>
    <translation>适应窗口</translation>
+  </message>
+  <message>
+   <source>Fitted places</source>
+   <translation>拟合位置</translation>
   </message>
   <message>
    <source>Fitting patches</source>
@@ -1335,12 +1371,24 @@
    <translation>平坦</translation>
   </message>
   <message>
+   <source>Flip</source>
+   <translation>翻转</translation>
+  </message>
+  <message>
+   <source>Flipped pieces</source>
+   <translation>已翻转的面片</translation>
+  </message>
+  <message>
    <source>Forget the later steps</source>
    <translation>舍弃之后的步骤</translation>
   </message>
   <message>
    <source>Formula: 1 − (1 − wˢ)ᵏ</source>
    <translation>公式：1 − (1 − wˢ)ᵏ</translation>
+  </message>
+  <message>
+   <source>Free</source>
+   <translation>自由</translation>
   </message>
   <message>
    <source>From</source>
@@ -1361,6 +1409,10 @@
   <message>
    <source>Full Screen</source>
    <translation>全屏</translation>
+  </message>
+  <message>
+   <source>Gap under the straightedge</source>
+   <translation>靠尺下的间隙</translation>
   </message>
   <message>
    <source>Gaussian</source>
@@ -1519,12 +1571,28 @@
    <translation>高植被</translation>
   </message>
   <message>
+   <source>Highest</source>
+   <translation>最高</translation>
+  </message>
+  <message>
+   <source>Hold planes and axes exactly level or plumb, and leave out those that are far from it.</source>
+   <translation>使平面和轴线严格水平或铅垂，并略去相差很大的形状。</translation>
+  </message>
+  <message>
+   <source>Hold round shapes at this radius, and leave out those that are far from it.</source>
+   <translation>将圆形形状固定为此半径，并略去相差很大的形状。</translation>
+  </message>
+  <message>
    <source>Home</source>
    <translation>初始视角</translation>
   </message>
   <message>
    <source>Homography</source>
    <translation>单应矩阵</translation>
+  </message>
+  <message>
+   <source>Horizontal</source>
+   <translation>水平</translation>
   </message>
   <message>
    <source>Horizontal {across:.5g}   Vertical {up:.5g}</source>
@@ -1629,6 +1697,10 @@
   <message>
    <source>Inside</source>
    <translation>洞内</translation>
+  </message>
+  <message>
+   <source>Inspect</source>
+   <translation>检测</translation>
   </message>
   <message>
    <source>Instead of a share, keep enough points that no surface error exceeds this.</source>
@@ -1999,6 +2071,10 @@
    <translation>低植被</translation>
   </message>
   <message>
+   <source>Lowest</source>
+   <translation>最低</translation>
+  </message>
+  <message>
    <source>Map</source>
    <translation>展开图</translation>
   </message>
@@ -2247,6 +2323,10 @@
    <translation>没有可靠的模型。{reason}</translation>
   </message>
   <message>
+   <source>No shape is near the direction or the radius that is held.</source>
+   <translation>没有形状接近所固定的方向或半径。</translation>
+  </message>
+  <message>
    <source>No tunnel or pipe was found in this cloud.</source>
    <translation>此点云中未找到隧道或管道。</translation>
   </message>
@@ -2421,6 +2501,10 @@
   <message>
    <source>Other</source>
    <translation>其他</translation>
+  </message>
+  <message>
+   <source>Out of tolerance in {count} place(s)</source>
+   <translation>有 {count} 处超出容差</translation>
   </message>
   <message>
    <source>Outliers</source>
@@ -2599,6 +2683,10 @@
    <translation>坑</translation>
   </message>
   <message>
+   <source>Places, each x y z, whose piece of surface is turned inside out.</source>
+   <translation>若干位置（各为 x y z），其所在的面片将被内外翻转。</translation>
+  </message>
+  <message>
    <source>Plain SIFT</source>
    <translation>普通 SIFT</translation>
   </message>
@@ -2629,6 +2717,10 @@
   <message>
    <source>Plot any figure against one or two parameters.</source>
    <translation>绘制任一指标随一个或两个参数的变化。</translation>
+  </message>
+  <message>
+   <source>Plumb</source>
+   <translation>铅垂</translation>
   </message>
   <message>
    <source>Point size</source>
@@ -3287,6 +3379,10 @@
    <translation>形状指数</translation>
   </message>
   <message>
+   <source>Shape inspection</source>
+   <translation>形状检测</translation>
+  </message>
+  <message>
    <source>Shapes</source>
    <translation>形状</translation>
   </message>
@@ -3503,6 +3599,10 @@
    <translation>抽到全由内点组成的样本的把握达到此值即停止。1 表示从不提前停止。</translation>
   </message>
   <message>
+   <source>Straightedge</source>
+   <translation>靠尺</translation>
+  </message>
+  <message>
    <source>Straightening the view</source>
    <translation>正在校正视角</translation>
   </message>
@@ -3627,10 +3727,6 @@
    <translation>最佳的一致集并不比散乱的点偶然形成的更好。</translation>
   </message>
   <message>
-   <source>The best fit only touches a surface of another shape.</source>
-   <translation>最佳拟合只是贴着另一种形状的表面。</translation>
-  </message>
-  <message>
    <source>The best model has {count} inliers, and {needed} are required.</source>
    <translation>最佳模型有 {count} 个内点，而要求至少 {needed} 个。</translation>
   </message>
@@ -3713,6 +3809,10 @@
   <message>
    <source>The design profile is {given:.4g} wide and the tunnel {found:.4g}. Check its unit.</source>
    <translation>设计断面宽 {given:.4g}，而隧道宽 {found:.4g}。请检查单位。</translation>
+  </message>
+  <message>
+   <source>The deviation that the inspected shape may have. Auto is its threshold.</source>
+   <translation>被检测形状允许的偏差。自动时取其阈值。</translation>
   </message>
   <message>
    <source>The directions along which a table varies most.</source>
@@ -3859,6 +3959,10 @@
    <translation>列出的鼓包的最小深度，也是衬砌允许偏离设计的距离。</translation>
   </message>
   <message>
+   <source>The length of the straightedge that is laid on the inspected shape.</source>
+   <translation>放在被检测形状上的靠尺的长度。</translation>
+  </message>
+  <message>
    <source>The lesson {path} lacks the key {key}.</source>
    <translation>课程 {path} 缺少键 {key}。</translation>
   </message>
@@ -3897,6 +4001,10 @@
   <message>
    <source>The most shapes to report.</source>
    <translation>最多报告多少个形状。</translation>
+  </message>
+  <message>
+   <source>The number of the shape to measure at every point. Or click it, or its row.</source>
+   <translation>要逐点测量的形状的编号。也可点击该形状或其所在行。</translation>
   </message>
   <message>
    <source>The number of threads must be at least 1, not {count}.</source>
@@ -4123,6 +4231,10 @@
    <translation>没有工作表 {name}。现有：{names}。</translation>
   </message>
   <message>
+   <source>There is no such shape at that place.</source>
+   <translation>该位置没有这样的形状。</translation>
+  </message>
+  <message>
    <source>There is no {name!r} here; there are: {names}.</source>
    <translation>这里没有 {name!r}；现有：{names}。</translation>
   </message>
@@ -4331,6 +4443,10 @@
    <translation>手动转动一条直线，观察沿该方向的方差。“自动”跟随第一主轴。</translation>
   </message>
   <message>
+   <source>Turn the clicked point's piece of surface inside out</source>
+   <translation>将所点之点所在的面片内外翻转</translation>
+  </message>
+  <message>
    <source>Turn to this method, with its own steps.</source>
    <translation>切换到这种方法及其自己的步骤。</translation>
   </message>
@@ -4527,6 +4643,10 @@
    <translation>每人的哪些图像用于训练。</translation>
   </message>
   <message>
+   <source>While this is on, a click fits the plane, pipe, stem or target at that place</source>
+   <translation>开启时，点击即可拟合该处的平面、管道、树干或靶球</translation>
+  </message>
+  <message>
    <source>Whole cloud with its errors</source>
    <translation>带误差的完整点云</translation>
   </message>
@@ -4557,6 +4677,10 @@
   <message>
    <source>Within</source>
    <translation>范围内</translation>
+  </message>
+  <message>
+   <source>Within tolerance</source>
+   <translation>在容差内</translation>
   </message>
   <message>
    <source>Within {tolerance} in the {share:.0%} of the lining that was measured.</source>
@@ -4599,12 +4723,20 @@
    <translation>鼓包：{count}</translation>
   </message>
   <message>
+   <source>direction must have a length.</source>
+   <translation>direction 的长度不能为零。</translation>
+  </message>
+  <message>
    <source>distance</source>
    <translation>距离</translation>
   </message>
   <message>
    <source>faces must come from read_faces or Faces.from_arrays.</source>
    <translation>faces 必须来自 read_faces 或 Faces.from_arrays。</translation>
+  </message>
+  <message>
+   <source>free</source>
+   <translation>自由</translation>
   </message>
   <message>
    <source>header must be true or false, not “{text}”.</source>
@@ -4637,6 +4769,10 @@
   <message>
    <source>lining off the design: {share:.1%}</source>
    <translation>偏离设计的衬砌：{share:.1%}</translation>
+  </message>
+  <message>
+   <source>near must be one place: x, y and z.</source>
+   <translation>near 必须是一个位置：x、y 和 z。</translation>
   </message>
   <message>
    <source>no</source>
@@ -4935,6 +5071,10 @@
    <translation>{name} 必须是一条按顺序排列且不自交的轮廓。</translation>
   </message>
   <message>
+   <source>{name} must be places, each as x y z, not {value!r}.</source>
+   <translation>{name} 必须是若干位置，每个写作 x y z，而不是 {value!r}。</translation>
+  </message>
+  <message>
    <source>{name} must have shape (n, {columns}), not {shape}.</source>
    <translation>{name} 的形状必须是 (n, {columns})，而不是 {shape}。</translation>
   </message>
@@ -5014,169 +5154,5 @@
    <source>“{suffix}” is an unknown format.</source>
    <translation>“{suffix}”是未知格式。</translation>
   </message>
- <message>
-   <source>Following the tunnel</source>
-   <translation>正在沿隧道追踪</translation>
-  </message>
-  <message>
-   <source>No round tunnel or pipe was found in this cloud.</source>
-   <translation>在这个点云中没有找到圆形隧道或管道。</translation>
-  </message>
-  <message>
-   <source>Section at {chainage} {unit}, deviations ×{factor}. {figures}</source>
-   <translation>里程 {chainage} {unit} 处的断面，偏差放大 {factor} 倍。{figures}</translation>
-  </message>
-  <message>
-   <source>The floor is not counted as an intrusion.</source>
-   <translation>底板不算作侵限。</translation>
-  </message>
-  <message>
-   <source>The least depth of a listed bulge.</source>
-   <translation>列出的鼓包的最小深度。</translation>
-  </message>
-  <message>
-   <source>Flip</source>
-   <translation>翻转</translation>
-  </message>
-  <message>
-   <source>Flipped pieces</source>
-   <translation>已翻转的面片</translation>
-  </message>
-  <message>
-   <source>Places, each x y z, whose piece of surface is turned inside out.</source>
-   <translation>若干位置（各为 x y z），其所在的面片将被内外翻转。</translation>
-  </message>
-  <message>
-   <source>Turn the clicked point's piece of surface inside out</source>
-   <translation>将所点之点所在的面片内外翻转</translation>
-  </message>
-  <message>
-   <source>{name} must be places, each as x y z, not {value!r}.</source>
-   <translation>{name} 必须是若干位置，每个写作 x y z，而不是 {value!r}。</translation>
-  </message>
-  <message>
-   <source>Best candidate, rejected</source>
-   <translation>最佳候选（已否决）</translation>
-  </message>
-  <message>
-   <source>Defects</source>
-   <translation>缺陷</translation>
-  </message>
-  <message>
-   <source>Deviation map</source>
-   <translation>偏差图</translation>
-  </message>
-  <message>
-   <source>Diameter</source>
-   <translation>直径</translation>
-  </message>
-  <message>
-   <source>Direction</source>
-   <translation>方向</translation>
-  </message>
-  <message>
-   <source>Drawing of the shapes</source>
-   <translation>形状图纸</translation>
-  </message>
-  <message>
-   <source>Fit here</source>
-   <translation>在此拟合</translation>
-  </message>
-  <message>
-   <source>Fit only the shapes at these places. Choose Fit here, and click.</source>
-   <translation>只拟合这些位置上的形状。选择“在此拟合”，然后点击。</translation>
-  </message>
-  <message>
-   <source>Fitted places</source>
-   <translation>拟合位置</translation>
-  </message>
-  <message>
-   <source>Free</source>
-   <translation>自由</translation>
-  </message>
-  <message>
-   <source>Gap under the straightedge</source>
-   <translation>靠尺下的间隙</translation>
-  </message>
-  <message>
-   <source>Highest</source>
-   <translation>最高</translation>
-  </message>
-  <message>
-   <source>Hold planes and axes exactly level or plumb, and leave out those that are far from it.</source>
-   <translation>使平面和轴线严格水平或铅垂，并略去相差很大的形状。</translation>
-  </message>
-  <message>
-   <source>Hold round shapes at this radius, and leave out those that are far from it.</source>
-   <translation>将圆形形状固定为此半径，并略去相差很大的形状。</translation>
-  </message>
-  <message>
-   <source>Horizontal</source>
-   <translation>水平</translation>
-  </message>
-  <message>
-   <source>Inspect</source>
-   <translation>检测</translation>
-  </message>
-  <message>
-   <source>Lowest</source>
-   <translation>最低</translation>
-  </message>
-  <message>
-   <source>No shape is near the direction or the radius that is held.</source>
-   <translation>没有形状接近所固定的方向或半径。</translation>
-  </message>
-  <message>
-   <source>Out of tolerance in {count} place(s)</source>
-   <translation>有 {count} 处超出容差</translation>
-  </message>
-  <message>
-   <source>Plumb</source>
-   <translation>铅垂</translation>
-  </message>
-  <message>
-   <source>Shape inspection</source>
-   <translation>形状检测</translation>
-  </message>
-  <message>
-   <source>Straightedge</source>
-   <translation>靠尺</translation>
-  </message>
-  <message>
-   <source>The deviation that the inspected shape may have. Auto is its threshold.</source>
-   <translation>被检测形状允许的偏差。自动时取其阈值。</translation>
-  </message>
-  <message>
-   <source>The length of the straightedge that is laid on the inspected shape.</source>
-   <translation>放在被检测形状上的靠尺的长度。</translation>
-  </message>
-  <message>
-   <source>The number of the shape to measure at every point. Or click it, or its row.</source>
-   <translation>要逐点测量的形状的编号。也可点击该形状或其所在行。</translation>
-  </message>
-  <message>
-   <source>There is no such shape at that place.</source>
-   <translation>该位置没有这样的形状。</translation>
-  </message>
-  <message>
-   <source>While this is on, a click fits the plane, pipe, stem or target at that place</source>
-   <translation>开启时，点击即可拟合该处的平面、管道、树干或靶球</translation>
-  </message>
-  <message>
-   <source>Within tolerance</source>
-   <translation>在容差内</translation>
-  </message>
-  <message>
-   <source>direction must have a length.</source>
-   <translation>direction 的长度不能为零。</translation>
-  </message>
-  <message>
-   <source>free</source>
-   <translation>自由</translation>
-  </message>
-  <message>
-   <source>near must be one place: x, y and z.</source>
-   <translation>near 必须是一个位置：x、y 和 z。</translation>
-  </message>
-  </context>
+ </context>
 </TS>
