@@ -14,6 +14,7 @@ from eigenscope.clouds.synthetic import UTM
 
 SEEDS = range(10)
 SITES = {"slab": 1, "stairs_treads": 8, "stairs": 15, "gable": 2, "yard": 5}
+ROOMS = {"scans/room_scan1.pcd": (1, 0, 0), "real/pairs/room_scan2.pcd": (0.755, -0.656, 0)}
 STEMS = np.array(
     [
         (6.21, 1.02, 0.249),
@@ -75,22 +76,31 @@ def _real_scans(data: Path) -> Iterator[str]:
     slab = es.run_lab("shapes", data / "faults/slab.laz", inspect=1).values
     dip, hump = 1e3 * slab["lowest"], 1e3 * slab["highest"]
     yield f"| slab | Dip (−15 mm) and hump (+12 mm) | {dip:.1f}, {hump:+.1f} mm |"
-    for name in "scans/room_scan1.pcd", "real/pairs/room_scan2.pcd":
-        points = es.read_cloud(data / name).points
-        runs = [es.find_shapes(_moved(points, seed), seed=seed).surfaces for seed in SEEDS[:3]]
-        largest = max(each.radius for run in runs for each in run)
-        yield f"| {Path(name).stem} | Largest radius, in 3 runs | {largest:.2f} m |"
+    for name, axis in ROOMS.items():
+        points, largest, both = es.read_cloud(data / name).points, 0.0, 0
+        for seed in SEEDS:
+            found = es.find_shapes(_moved(points, seed), seed=seed).surfaces
+            along = Rotation.random(random_state=seed).apply(axis)
+            ends = [
+                s.center @ along for s in found if not s.radius and abs(s.axes[2] @ along) > 0.95
+            ]
+            both += max(ends, default=0) - min(ends, default=0) > 10  # they are about 10.5 apart
+            largest = max(largest, *(each.radius for each in found))
+        result = f"{largest:.2f} m; {both} of {len(SEEDS)}"
+        yield f"| {Path(name).stem} | Largest radius; runs with both end walls | {result} |"
 
     plot = es.read_cloud(data / "real/scans/pine_plot.laz").points
     counts = []
-    for seed in SEEDS[:3]:
-        found = es.find_shapes(plot, seed=seed).surfaces
+    for seed in SEEDS:
+        found = es.find_shapes(
+            Rotation.from_rotvec([0, 0, seed]).apply(plot) + UTM, seed=seed
+        ).surfaces
         stems = np.array(
             [s.center[:2] for s in found if 0 < s.radius < 0.2 and s.axes[2, 2] > 0.95]
         )
         repeats = {later for _, later in KDTree(stems).query_pairs(0.5)}
         counts.append(len(stems) - len(repeats))
-    yield f"| pine_plot | Distinct stems, in 3 runs | {', '.join(map(str, counts))} |"
+    yield f"| pine_plot | Distinct stems in each run | {', '.join(map(str, counts))} |"
     curvature, height = es.estimate_curvature(plot), _over_ground(plot)
     misses, outward = [], []
     for *place, diameter in STEMS:

@@ -216,6 +216,8 @@ def test_near_takes_the_whole_wall_and_the_radius_where_a_stem_tapers():
     assert es.fit_plane(points, near=(0, 2, 1)).inliers[abs(points[:, 0]) < 0.004].mean() > 0.97
     with pytest.raises(es.NoModelError, match="at that place"):
         es.fit_sphere(points[:5000], near=(0, 2, 1))
+    with pytest.raises(es.NoModelError, match="at that place"):
+        es.fit_plane(points[:5000], near=(50, 2, 1))
     stem = surface("cylinder", 8000, rng, radius=0.15, length=4, noise=0.003)
     stem[:, :2] *= 1 - 0.04 * stem[:, 2:]
     assert es.fit_cylinder(stem, near=(0, 0, -1.5)).model.radius == pytest.approx(0.159, abs=0.001)

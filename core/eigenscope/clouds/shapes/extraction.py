@@ -53,7 +53,7 @@ class Search:
         self.band = options.threshold and options.threshold / graph.frame.scale
 
     def everywhere(self, wanted: tuple[str, ...], support: float = 0.0) -> list[Region]:
-        """The `wanted` shapes with the share `support` of the points, largest first.
+        """The `wanted` shapes with the share `support` of the points or the area, largest first.
 
         If there are none, the best candidate comes with its reason.
         """
@@ -61,7 +61,11 @@ class Search:
         self._in_turn(max(fewest, _FEWEST))
         self._with_relief()
         found = [each for each in self._settled() if each.kind in wanted]
-        found = [each for each in found if len(each.members) >= fewest]
+        # A far wall has few points, but much area.
+        areas = (
+            np.maximum(self.graph.area[each.members].sum(), len(each.members)) for each in found
+        )
+        found = [each for each, area in zip(found, areas, strict=True) if area >= fewest]
         while not found or np.mean(self.open > 0) > 0.5:
             region = self._from_afar(wanted, max(fewest, _FEWEST * bool(self.open.min() == 0)))
             if region is None or region.reason:
@@ -82,7 +86,8 @@ class Search:
             if not region and self.uneven and "plane" in kinds:
                 region = self._regrown(self.uneven[0], _RELIEF)
             if region and np.isin(order[: _TRIED[-1]], region.members).sum() > _TRIED[-1] / 4:
-                return region
+                apart = np.linalg.norm(self.graph.rows[order[0], :3] - place)
+                return region if apart < region.width else None
         return None
 
     def primitive(self, region: Region) -> Primitive:
@@ -108,6 +113,8 @@ class Search:
                 continue
             # Where a draw looked like a surface, another seed may do better. In fog none will.
             tried = 2 * _FEWEST if self.grown > grown else _WINDOW // 4
+            if rows[seed, 6]:  # on a sparse surface, as much area is fewer points
+                tried = max(round(tried / max(self.graph.area[seed], 1)), _FEWEST // 5)
             untried[window[:tried]], failures = False, failures + 1
             for plane in self.uneven[known:]:
                 untried[plane.members] = False

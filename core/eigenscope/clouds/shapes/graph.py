@@ -26,6 +26,7 @@ _ROUGH = 0.05  # the surface variation from which a normal is not to be trusted
 class ScanGraph:
     rows: Floats  # (n, 7) in `frame`: position, normal, and 1 if that can be trusted
     noise: Floats  # about a quadric on the neighbours
+    area: Floats  # that each point stands for, with a mean of 1
     links: tuple[Indices, Array]  # where each point's neighbours start, and the neighbours
     frame: Frame
 
@@ -56,18 +57,22 @@ def scan_graph(points: Floats, most: int, needed: int = 3) -> ScanGraph:
         )
     noise, weights = np.empty(len(rows)), np.ones(len(places), np.float32)
 
+    area = np.empty(len(rows))
+
     def work(start: int, stop: int, found: Array) -> Array:
         at, count = tree.points[start:stop], stop - start
         barred = np.zeros(count, np.int64)
         patches = fit.fit_patches(spaced.points, weights, at, found, barred, 2, np.inf)
         noise[start:stop] = (patches[:, fit.NOISE] * patches[:, fit.REACH]).ravel()[:count]
+        area[start:stop] = fit.patch_row(patches, fit.REACH, count) ** 2
         return places[found.take(_LINKS, axis=1, mode="clip")]
 
     ends = np.concatenate(map_neighbours(work, spaced, _NEIGHBOURS, tree))
     starts = np.append(0, np.cumsum(np.bincount(ends.ravel(), minlength=len(rows)) + len(_LINKS)))
     neighbours = np.empty(starts[-1], np.int32)
     _link_both_ways(ends, starts[:-1].copy(), neighbours)
-    return ScanGraph(rows, np.nan_to_num(noise), (starts, neighbours), frame)
+    area = np.fmin(area, np.quantile(np.nan_to_num(area), 0.99)) + 1e-300  # strays stand for none
+    return ScanGraph(rows, np.nan_to_num(noise), area / area.mean(), (starts, neighbours), frame)
 
 
 @kernel
