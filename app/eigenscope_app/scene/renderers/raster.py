@@ -52,18 +52,20 @@ def draw_points(
     lens: Floats32,
     take: int,
     numbered: bool,
-    keys: Array,
+    spare: Array,
 ) -> None:
     """The first `take` points of each block, as one pixel each or, where they are large, as discs.
 
     `lens` is 1 / focal, the middle of the screen within `keys`, a point's size at the target, its
-    greatest size, and the pixels by which `resolve` will widen it.
+    greatest size, and the pixels by which `resolve` will widen it. `spare` is the keys and one
+    more row.
     """
     bend, left, top, size, largest, widened = lens[0], lens[1], lens[2], lens[3], lens[4], lens[5]
+    keys = spare[:-1]
     height, width = keys.shape
-    flat, seen = keys.reshape(-1), np.empty(3 * BLOCK, np.float32)
+    flat, seen = spare.reshape(-1), np.empty(3 * BLOCK, np.float32)
     bits = seen.view(np.int32)
-    places, candidates = np.empty(BLOCK, np.uint32), np.empty(BLOCK, np.int64)
+    places = np.empty(BLOCK, np.uint32)
     for block in range(len(xyz)):
         across = min(size / spans[block, 4], largest) - widened
         margin = max(across, 0) / 2 + 1
@@ -74,62 +76,53 @@ def draw_points(
             and spans[block, 1] + left > -margin
         ):
             continue
-        _project(xyz, block, take, matrix, lens, seen)
+        _project(xyz, block, take, matrix, lens, keys.shape, seen, places)
         if across < _LEAST_DISC and not numbered:
-            _to_pixels(seen, bits, colors, block, take, width, height, places, candidates)
             for i in range(take):
-                flat[places[i]] = min(flat[places[i]], candidates[i])
+                color = np.int64(colors[block, i])
+                key = _ordered(bits[2 * BLOCK + i]) << 32 | color
+                flat[places[i]] = min(flat[places[i]], key if color else EMPTY)
             continue
         for i in range(take):
-            x, y, color = seen[i], seen[BLOCK + i], np.int64(colors[block, i])
-            if color and -margin < x < width + margin and -margin < y < height + margin:
-                key = _ordered(bits[2 * BLOCK + i]) << 32 | (
-                    block * BLOCK + i if numbered else color
-                )
-                across = min(size / (1 + bend * seen[2 * BLOCK + i]), largest) - widened
-                _disc(keys, x, y, int(across + 0.5) if across >= _LEAST_DISC else 1, key)  # type: ignore[arg-type]
+            x, y, w = seen[i], seen[BLOCK + i], 1 + bend * seen[2 * BLOCK + i]
+            shows = w > NEAR and -margin < x < width + margin and -margin < y < height + margin
+            if shows and colors[block, i]:
+                payload = block * BLOCK + i if numbered else np.int64(colors[block, i])
+                key = _ordered(bits[2 * BLOCK + i]) << 32 | payload
+                across = min(size / w, largest) - widened
+                _disc(keys, x, y, int(across + 0.5) if across >= _LEAST_DISC else 1, int(key))
 
 
 @simd_kernel
 def _project(
-    xyz: Floats32, block: int, take: int, matrix: Floats32, lens: Floats32, seen: Floats32
+    xyz: Floats32,
+    block: int,
+    take: int,
+    matrix: Floats32,
+    lens: Floats32,
+    shape: tuple[int, int],
+    seen: Floats32,
+    places: Array,
 ) -> None:
-    """`seen` gets every x, then every y, then every depth. Behind the eye, x and y are NaN."""
+    """`seen` gets every x, then every y, then every depth, and `places` the pixels.
+
+    It has no branch, so that it vectorises: a point out of sight gets the pixel after the last.
+    """
     m00, m01, m02, m03 = matrix[0, 0], matrix[0, 1], matrix[0, 2], matrix[0, 3]
     m10, m11, m12, m13 = matrix[1, 0], matrix[1, 1], matrix[1, 2], matrix[1, 3]
     m20, m21, m22, m23 = matrix[2, 0], matrix[2, 1], matrix[2, 2], matrix[2, 3]
-    bend, left, top, one = lens[0], lens[1], lens[2], np.float32(1)
+    bend, left, top, zero, one = lens[0], lens[1], lens[2], np.float32(0), np.float32(1)
+    bottom, right, near = np.float32(shape[0]), np.float32(shape[1]), np.float32(NEAR)
     for i in range(take):
         x, y, z = xyz[block, 0, i], xyz[block, 1, i], xyz[block, 2, i]
         away = m20 * x + m21 * y + m22 * z + m23
         w = one + bend * away
-        shrink = one / (w if w > np.float32(NEAR) else np.float32(np.nan))
-        seen[i] = (m00 * x + m01 * y + m02 * z + m03) * shrink + left
-        seen[BLOCK + i] = (m10 * x + m11 * y + m12 * z + m13) * shrink + top
-        seen[2 * BLOCK + i] = away
-
-
-@kernel
-def _to_pixels(
-    seen: Floats32,
-    bits: Array,
-    colors: Array,
-    block: int,
-    take: int,
-    width: int,
-    height: int,
-    places: Array,
-    keys: Array,
-) -> None:
-    """With no branch, so that it vectorises: a point out of sight offers pixel 0 an empty key."""
-    zero, right, bottom = np.float32(0), np.float32(width), np.float32(height)
-    for i in range(take):
-        x, y, color = seen[i], seen[BLOCK + i], colors[block, i]
-        shows = (x >= zero) & (x < right) & (y >= zero) & (y < bottom) & (color != 0)
-        key = _ordered(bits[2 * BLOCK + i]) << 32 | np.int64(color)
-        column, row = np.int32(x if shows else zero), np.int32(y if shows else zero)
-        places[i] = row * np.int32(width) + column
-        keys[i] = key if shows else EMPTY
+        shrink = one / w
+        u = (m00 * x + m01 * y + m02 * z + m03) * shrink + left
+        v = (m10 * x + m11 * y + m12 * z + m13) * shrink + top
+        shows = (u >= zero) & (u < right) & (v >= zero) & (v < bottom) & (w > near)
+        places[i] = np.int32(np.floor(v) * right + np.floor(u) if shows else bottom * right)
+        seen[i], seen[BLOCK + i], seen[2 * BLOCK + i] = u, v, away
 
 
 @kernel

@@ -14,7 +14,7 @@ from eigenscope_app.scene.renderers import raster
 from eigenscope_app.scene.renderers.blocks import BLOCK, Painted
 from eigenscope_app.theme import theme
 
-_BAND_PIXELS = 1 << 17  # a megabyte of keys
+_BAND_PIXELS = 1 << 18  # two megabytes of keys
 _WIDEST_SQUARE = 4  # pixels; a point this small looks no rounder as a disc
 
 
@@ -109,7 +109,8 @@ class _Shot:
             self._faces, self._colors = np.array(self._faces, np.int64), painted.by_index()
 
     def keys(self, width: int, height: int) -> Array:
-        return np.full((height + self._widened, width + self._widened), raster.EMPTY)
+        """Empty, with a spare row for the points that miss."""
+        return np.full((height + self._widened + 1, width + self._widened), raster.EMPTY)
 
     def points(self, keys: Array, left: int, top: int, numbered: bool = False) -> None:
         cloud = self._painted.blocks.xyz, self._painted.colors, self._spans
