@@ -7,7 +7,7 @@ from eigenscope.files.clouds.cloud import Cloud
 from eigenscope.text import tr
 from eigenscope.workflow.inputs import cloud_fields as fields
 from eigenscope.workflow.inputs.cloud_edits import removal
-from eigenscope.workflow.inputs.cloud_unit import known_unit
+from eigenscope.workflow.inputs.cloud_unit import length_unit
 from eigenscope.workflow.setup import Edit
 from eigenscope.workflow.steps import trims, untrimmed
 from eigenscope_app.scene import Categories, CloudView, Coloring, Rgb, Scalars, Viewpoint
@@ -62,7 +62,7 @@ class CloudLabView(View[R]):
             return
         self.cloud.main.set_scan(cloud.points, cloud.faces, None)
         if self.own_colors.isChecked():
-            unit = known_unit(self.host.setup.input, cloud) or ""
+            unit = length_unit(self.host.setup.input, cloud)
 
             def show(coloring: Coloring) -> None:
                 if cloud is self._scan and self.own_colors.isChecked():

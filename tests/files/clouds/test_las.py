@@ -61,10 +61,10 @@ def assert_written_back(cloud, folder):
         ({"wkt": pyproj.CRS("EPSG:26910+6360").to_wkt("WKT1_GDAL")}, UTM, US_FOOT, "m"),
         ({"keys": {1024: 1, 2048: 4269, 3072: 32767, 3076: 9001}}, SMALL, 1, "m"),
         ({"keys": {1024: 1, 2048: 4269, 3076: 9003, 4099: 9001}}, SMALL, 1 / US_FOOT, "ft"),
-        ({"keys": {1024: 1, 2048: 4269, 3072: 32767}}, SMALL, 1, "unit"),
+        ({"keys": {1024: 1, 2048: 4269, 3072: 32767}}, SMALL, 1, ""),
         ({"keys": {3072: 2991, 4099: 9002}}, POINTS + 8e5, 1, "ft"),  # in Oregon only as feet
-        ({"keys": {3072: 1234}}, SMALL, 1, "unit"),
-        ({"wkt": "nonsense"}, SMALL, 1, "unit"),
+        ({"keys": {3072: 1234}}, SMALL, 1, ""),
+        ({"wkt": "nonsense"}, SMALL, 1, ""),
     ],
 )
 def test_all_three_coordinates_have_the_unit_of_x(tmp_path, system, points, height, unit):

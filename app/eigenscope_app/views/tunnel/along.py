@@ -163,10 +163,10 @@ class MetricPlot(AlongPlot):
             )
         if key == "breaks":
             areas = {tr("Overbreak"): sections.overbreak, tr("Underbreak"): sections.underbreak}
-            return areas, None, f"{unit}²"
+            return areas, None, unit and f"{unit}²"
         if key == "area":
             wanted = found.reference.outline.area if found.designed else None
-            return {tr("Area"): sections.area}, wanted, f"{unit}²"
+            return {tr("Area"): sections.area}, wanted, unit and f"{unit}²"
         if key == "coverage":
             return {FIGURES[key]: 100 * sections.coverage}, None, "%"
         if key == "ovality" or found.bore.arch is None:

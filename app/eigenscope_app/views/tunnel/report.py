@@ -57,7 +57,7 @@ def write_report(
             section, title = SectionPlot(), f"{section_title(found, index, unit)} (×{factor})"
             section.show_section(found, index, factor, unit)
             if index is not None:
-                title = f"{found.sections.chainage[index]:{coarse}} {unit}: {title}"
+                title = f"{found.sections.chainage[index]:{coarse}} {unit}".strip() + f": {title}"
             page.picture(title, widget_image(section, 590), new_page=not number)
         for key, title in figures(found).items():
             if key != "course":

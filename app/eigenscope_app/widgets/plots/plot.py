@@ -2,6 +2,7 @@
 
 import html
 import math
+import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -117,7 +118,8 @@ class Plot(QWidget):
         if (x, y) != self._labels:
             self._labels = (x, y)
             for side, label in ("bottom", x), ("left", y):
-                self.item.getAxis(side).setLabel(html.escape(label) or None, color=theme().muted)
+                text = html.escape(re.sub(r"\s*[(（][)）]$", "", label))  # a scan may have no unit
+                self.item.getAxis(side).setLabel(text or None, color=theme().muted)
 
     def set_times(self, x: str, y: str) -> None:
         """Whether each axis holds a "date" or a "duration" in days, or "" for plain numbers."""

@@ -98,7 +98,7 @@ def _result(
     radius = params.radius or _median(known.radius.copy())
     mean, missing = curvature.mean[valid], len(valid) - int(np.count_nonzero(valid))
     spread = float(np.subtract(*np.percentile(known.mean, [75, 25]))) if len(known.k1) else None
-    per = f"1/{unit}"
+    per = unit and f"1/{unit}"
     return CurvatureResult(
         cloud=cloud,
         curvature=curvature,

@@ -16,7 +16,7 @@ from eigenscope.text import tr
 from eigenscope.workflow.cache import stage
 from eigenscope.workflow.inputs import cloud_fields as fields
 from eigenscope.workflow.inputs.cloud_edits import passing
-from eigenscope.workflow.inputs.cloud_unit import known_unit
+from eigenscope.workflow.inputs.cloud_unit import length_unit
 from eigenscope.workflow.inputs.describe import describe
 from eigenscope.workflow.inputs.loading import load_cloud
 from eigenscope.workflow.result import Column, Listing, Metric, Note
@@ -33,7 +33,7 @@ def load(input: Input) -> Cloud:
 
 def run(setup: Setup[ScanParams]) -> ScanResult:
     params, cloud = setup.params, load(setup.input)
-    unit, classes = known_unit(setup.input, cloud) or "", fields.classes_of(cloud)
+    unit, classes = length_unit(setup.input, cloud), fields.classes_of(cloud)
     quantities = fields.quantities(cloud)
     colors = [fields.RGB] * bool(cloud.color_names) + quantities
     color = fields.spelt(params.color or fields.natural_color(cloud), colors)

@@ -59,8 +59,8 @@ def metrics(found: Inspection, unit: str) -> tuple[Metric, ...]:
     )
     over, under = found.beyond_tolerance
     breaks = (
-        Metric("overbreak", tr("Overbreak"), found.overbreak, f"{unit}³", coarse, lead=shaped),
-        Metric("underbreak", tr("Underbreak"), found.underbreak, f"{unit}³", coarse, lead=shaped),
+        Metric("overbreak", tr("Overbreak"), found.overbreak, unit and f"{unit}³", coarse, lead=shaped),
+        Metric("underbreak", tr("Underbreak"), found.underbreak, unit and f"{unit}³", coarse, lead=shaped),
         Metric("too_wide", tr("Too far out"), 100 * over, "%", ".1f"),
         Metric("too_tight", tr("Too far in"), 100 * under, "%", ".1f"),
     )
@@ -69,7 +69,7 @@ def metrics(found: Inspection, unit: str) -> tuple[Metric, ...]:
         *(breaks if found.designed else ()),
         Metric("width", tr("Width"), bore.width, unit, fine, lead=not (round or shaped)),
         Metric("height", tr("Height"), bore.height, unit, fine, lead=not (round or shaped)),
-        Metric("area", tr("Area"), bore.area, f"{unit}²", coarse),
+        Metric("area", tr("Area"), bore.area, unit and f"{unit}²", coarse),
         Metric("length", tr("Length"), float(bore.length), unit, coarse),
         Metric("heading", tr("Heading"), plain(bore.heading), "°", ".3f"),
         Metric("grade", tr("Grade"), plain(100 * bore.grade), "%", "z.2f"),
@@ -96,10 +96,10 @@ def verdict(found: Inspection, unit: str) -> Note:
         tr("bulges: {count}", count=len(found.bulges)): found.bulges,
         tr("ring steps: {count}", count=steps): steps,
         tr("intrusions: {count}", count=len(found.intrusions)): found.intrusions,
-        tr("off its course by {length}", length=f"{astray:{fine}} {unit}"): astray
+        tr("off its course by {length}", length=f"{astray:{fine}} {unit}".strip()): astray
         > found.tolerance,
     }
-    tolerance = f"{found.tolerance:.3g} {unit}"
+    tolerance = f"{found.tolerance:.3g} {unit}".strip()
     if listed := "; ".join(text for text, present in findings.items() if present):
         text = tr("Outside the tolerance of {tolerance} ({listed}).")
         return Note(text.format(tolerance=tolerance, listed=listed), "warning")

@@ -50,7 +50,7 @@ def defect_listings(found: Inspection, unit: str) -> tuple[Listing, ...]:
 def section_listing(sections: Sections, size: float, unit: str) -> Listing:
     coarse, fine = length_formats(size)
     status = [tr("ok") if valid else tr("too little data") for valid in sections.valid]
-    arched, area = np.isfinite(sections.radius).any(), f"{unit}²"
+    arched, area = np.isfinite(sections.radius).any(), unit and f"{unit}²"
     ellipse = {
         Column("radius", tr("Radius"), unit, fine): sections.radius,
         Column("ovality", tr("Ovality"), unit, fine): sections.ovality,

@@ -3,7 +3,6 @@
 from functools import cache
 
 from eigenscope.files.clouds.cloud import Cloud
-from eigenscope.text import tr
 from eigenscope.workflow.setup import UNITS, Input
 
 _IN_METRES = (".e57", ".gltf", ".glb", ".bin")  # as these formats prescribe
@@ -11,17 +10,12 @@ _SAME_UNIT = 1e-4  # the feet of the world's surveys differ by less
 
 
 def length_unit(input: Input, cloud: Cloud) -> str:
-    """The cloud's unit, or a word for no unit in particular if nothing names one."""
-    return known_unit(input, cloud) or tr("unit")
-
-
-def known_unit(input: Input, cloud: Cloud) -> str | None:
-    """What the user declared, else what the coordinate system or the format says."""
+    """What the user declared, else what the coordinate system or the format says; else empty."""
     if input.reading.unit:
         return input.reading.unit
     if cloud.crs and (unit := _unit_of(cloud.crs)):
         return unit
-    return "m" if input.sample or cloud.suffix in _IN_METRES else None
+    return "m" if input.sample or cloud.suffix in _IN_METRES else ""
 
 
 @cache
