@@ -54,7 +54,7 @@ class Canvas(QWidget):
         self.gl: GlRenderer | None = None
         self._studio, self._thread = Studio(), ThreadPoolExecutor(1, thread_name_prefix="draw")
         self._job: tuple[Task, Future[Picture]] | None = None
-        self._stale = False
+        self._stale = self._refining = False
         # Polled, since a signal from the thread could meet a widget that is being deleted.
         self._poll = QTimer(self, interval=1, timerType=Qt.TimerType.PreciseTimer)
         self._poll.timeout.connect(self._advance)
@@ -86,6 +86,8 @@ class Canvas(QWidget):
         """Draw again soon; a burst of calls makes one frame."""
         self._stale = True
         self._rest.stop()
+        if self._job is not None and self._refining:
+            self._job[0].cancelled = True
         if self.isVisible() and not self._poll.isActive():
             self._poll.start()
 
@@ -111,6 +113,7 @@ class Canvas(QWidget):
 
     def shutdown(self) -> None:
         self._stop()
+        self._studio.stop()
         self._close_gl()
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -179,13 +182,13 @@ class Canvas(QWidget):
         self._poll.stop()
         if self._stale:  # the next frame is drawn while this one is painted
             self._start(hurry=True)
-        if job is not None:
+        if job is not None and not job[0].cancelled:
             self._show(picture := job[1].result())
             if not picture.whole and self._job is None:
                 self._rest.start()
 
     def _start(self, hurry: bool) -> None:
-        task, self._stale = Task(), False
+        task, self._stale, self._refining = Task(), False, not hurry
         work = partial(self._studio.picture, self.scene(), hurry, self._uses_opengl)
         self._job = task, self._thread.submit(task.run, work)
         self._poll.start()

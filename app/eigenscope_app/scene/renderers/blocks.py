@@ -57,7 +57,9 @@ class Store:
     def is_slow(self, layer: Layer) -> bool:
         """Whether a glimpse should be drawn while the cloud is being sorted."""
         known = self.painted is not None and self.painted.layer.points is layer.points
-        return layer.colored == len(layer.points) > 4 * GLIMPSE and not known
+        return layer.colored == len(layer.points) > 4 * GLIMPSE and not (
+            known and True in self._blocks
+        )
 
     def paint(self, scene: Scene, most: int | None = None) -> Painted:
         layer, last = scene.layer, self.painted

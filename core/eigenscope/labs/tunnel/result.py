@@ -59,8 +59,17 @@ def metrics(found: Inspection, unit: str) -> tuple[Metric, ...]:
     )
     over, under = found.beyond_tolerance
     breaks = (
-        Metric("overbreak", tr("Overbreak"), found.overbreak, unit and f"{unit}³", coarse, lead=shaped),
-        Metric("underbreak", tr("Underbreak"), found.underbreak, unit and f"{unit}³", coarse, lead=shaped),
+        Metric(
+            "overbreak", tr("Overbreak"), found.overbreak, unit and f"{unit}³", coarse, lead=shaped
+        ),
+        Metric(
+            "underbreak",
+            tr("Underbreak"),
+            found.underbreak,
+            unit and f"{unit}³",
+            coarse,
+            lead=shaped,
+        ),
         Metric("too_wide", tr("Too far out"), 100 * over, "%", ".1f"),
         Metric("too_tight", tr("Too far in"), 100 * under, "%", ".1f"),
     )
