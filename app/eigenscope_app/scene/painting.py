@@ -33,7 +33,7 @@ def paint_mark(painter: QPainter, screen: Screen, mark: Mark) -> None:
         few = np.size(item.points) <= 3 * _FEW_DOTS
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, few)
         cap = Qt.PenCapStyle.RoundCap if few else Qt.PenCapStyle.SquareCap
-        rim = [(theme().canvas, item.size + 2)] if few else []
+        rim = [(theme().canvas, item.size + 2)] if few and item.size > 3 else []
         for color, size in *rim, (item.color, item.size):
             painter.setPen(QPen(QColor(color), size * theme().scale, Qt.PenStyle.SolidLine, cap))
             painter.drawPointsNp(x, y)

@@ -88,9 +88,9 @@ def draw_points(
             shows = w > NEAR and -margin < x < width + margin and -margin < y < height + margin
             if shows and colors[block, i]:
                 payload = block * BLOCK + i if numbered else np.int64(colors[block, i])
-                key = _ordered(bits[2 * BLOCK + i]) << 32 | payload
+                disc_key = int(_ordered(bits[2 * BLOCK + i]) << 32 | payload)
                 across = min(size / w, largest) - widened
-                _disc(keys, x, y, int(across + 0.5) if across >= _LEAST_DISC else 1, int(key))
+                _disc(keys, x, y, int(across + 0.5) if across >= _LEAST_DISC else 1, disc_key)
 
 
 @simd_kernel
