@@ -4851,10 +4851,6 @@
    <translation>数据不足</translation>
   </message>
   <message>
-   <source>unit</source>
-   <translation>单位</translation>
-  </message>
-  <message>
    <source>vertices</source>
    <translation>顶点</translation>
   </message>

@@ -8,6 +8,7 @@ import eigenscope as es
 from driver import LEFT
 from eigenscope.clouds.synthetic import UTM
 from eigenscope.files.clouds.formats.las import reader
+from eigenscope.workflow import cache
 from eigenscope.workflow.result import plain
 from eigenscope_app.scene import Rgb
 
@@ -109,6 +110,7 @@ def test_a_cloud_is_seen_while_it_is_read(window, ordinary, monkeypatch):
     driver, seen, assemble = window("lines"), threading.Event(), reader.assemble
     monkeypatch.setattr(reader, "_WORTH_A_GLIMPSE", 0)
     monkeypatch.setattr(reader, "assemble", lambda *parts: seen.wait(60) and assemble(*parts))
+    cache.forget()  # or the file might not be read at all
     picture = driver.window.picture
     driver.window.opening.open([ordinary / "terrain.laz"])
     driver.wait_until(lambda: picture.glimpse and picture.glimpse.pane.canvas.drawn_count, 30)
