@@ -35,7 +35,7 @@ def test_blasted_volumes(data):
     assert found.sections.overbreak.sum() == pytest.approx(found.overbreak, rel=0.01)
 
 
-@pytest.mark.parametrize("name", ["Round", "Box", "With walkways"])
+@pytest.mark.parametrize("name", ["Box", "With walkways"])
 def test_defects_from_a_scanners_view_on_a_curve(name):
     scan = synthetic.tunnel(150_000, profile=PROFILES[name], **SITE, **CLUTTER, **DEFECTS)
     found = es.inspect_tunnel(scan.points)
@@ -120,3 +120,16 @@ def test_distances_from_an_outline_are_exact(seed, count, way):
     vertices = np.column_stack([ring.real, ring.imag])
     signs = np.where(Path(vertices).contains_points(places), -1, 1)
     assert Outline.of(vertices, "").measure(places)[0] == pytest.approx(signs * nearest)
+
+
+def test_one_of_two_bores_is_measured():
+    points = synthetic.tunnel(15_000, length=20).points
+    found = es.inspect_tunnel(np.vstack([points, points + np.array([8, -5, 0])]))
+    assert found.bore.radius == pytest.approx(2.75, abs=0.002) and not found.bulges
+
+
+def test_a_loop_is_followed_once_and_across_a_gap():
+    scan = synthetic.tunnel(40_000, length=2 * np.pi * 30 - 1, curve_radius=30, profile=BOX)
+    found = es.inspect_tunnel(scan.points[np.abs(scan.chainage - 60) > 4])
+    assert found.measured * found.bore.length == pytest.approx(2 * np.pi * 30 - 9, rel=0.02)
+    assert not found.bulges

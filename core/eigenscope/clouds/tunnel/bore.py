@@ -183,11 +183,12 @@ def _sweep(
         local = line.locate(points[:used])
         local = local[np.hypot(local[:, 0], local[:, 1]) < farthest]
         within = local[(local[:, 2] > start - size / 2) & (local[:, 2] < stop + size / 2)]
+        even = _evenly_along(within, size)
         if turn < 2:  # afresh, since the first sections lay askew
-            if (sketch := sketch_profile(within[:40_000])) is None:
+            if (sketch := sketch_profile(even[:40_000])) is None:
                 return None
             profile = sketch
-        profile = refine_profile(profile, within[: 200_000 if turn >= _TURNS - 1 else 30_000])
+        profile = refine_profile(profile, even[: 100_000 if turn == _TURNS else 25_000])
         offsets, around = profile.outline.measure(within)
         lining = np.abs(offsets) < profile.reach
         if lining.sum() < max(_LEAST_LINING * len(points[:used]), 4 * FEWEST):
@@ -210,6 +211,16 @@ def _sweep(
     if not _is_tube(profile, local, start, stop):
         return None
     return line.from_chainage(start), stop - start, profile
+
+
+def _evenly_along(local: Floats, size: float) -> Floats:
+    """Thin the shuffled points by a scanner, or its stretch alone would be the typical one."""
+    stretches = ((local[:, 2] - local[:, 2].min(initial=0)) * (2 / size)).astype(int)
+    counts = np.bincount(stretches, minlength=1)
+    draws = np.arange(len(local)) * 0.618034 % 1
+    return local[
+        draws * counts[stretches] <= np.median(counts[counts >= min(counts.max(), FEWEST)])
+    ]
 
 
 def _shifts(

@@ -86,7 +86,8 @@ def _measure(
     depths, levels = -sign * unrolled.reliefs[first + own], relief.ravel()[cells[own]]
     top = np.quantile(relief[patch], 0.95)
     agreed = (np.abs(depths - levels) < 0.8 * top) & (depths > 0)
-    if np.count_nonzero(agreed & (depths > tolerance)) < _FEWEST_POINTS / 2:
+    # Strays now and then agree within one cell, but hardly in two that touch.
+    if np.count_nonzero(agreed & (depths > tolerance)) < _FEWEST_POINTS / min(patch.sum(), 2):
         return None
     upper = agreed & (levels > 0.5 * top)
     chosen = upper if np.count_nonzero(upper) >= 10 * _FEWEST_POINTS else agreed

@@ -94,8 +94,7 @@ def _rings(
 
     fits, middles = fit_rows(grid, normals, FINEST * bore.size), (edges[:-1] + edges[1:]) / 2
     known = fits.variances.max(axis=1) < 0.5
-    ends, accounted, chainage = [], np.zeros(len(bore.local)), bore.local[:, 2]
-    outwards = bore.outline.normals(bore.outline.arc[:-1])[bore.profile.vertex(bore.around)]
+    ends, replaced, chainage = [], bore.local[:, :2].copy(), bore.local[:, 2]
     for start, stop in pairwise([chainage[0] - bore.size, *joints, chainage[-1] + bore.size]):
         whole = known & (edges[:-1] >= start) & (edges[1:] <= stop)
         if not whole.any():
@@ -103,9 +102,9 @@ def _rings(
         shifts = median_filter(fits.values[whole], (3, 1), mode="nearest")
         rows = slice(*np.searchsorted(bore.local[:, 2], [start, stop], "right"))
         for axis in 0, 1:
-            shift = np.interp(bore.local[rows, 2], middles[whole], shifts[:, axis])
-            accounted[rows] += shift * outwards[rows, axis]
+            replaced[rows, axis] -= np.interp(chainage[rows], middles[whole], shifts[:, axis])
         ends.append((shifts[0], shifts[-1]))
+    accounted = bore.offsets - bore.outline.measure(replaced)[0]
     steps = (
         Step(
             joint,

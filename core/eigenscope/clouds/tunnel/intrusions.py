@@ -13,6 +13,7 @@ from eigenscope.clouds.spatial.tree import Tree, build_tree
 from eigenscope.clouds.tunnel.bore import Bore
 from eigenscope.clouds.tunnel.design import Placed
 from eigenscope.clouds.tunnel.outline import Outline, crown_angle
+from eigenscope.clouds.tunnel.profile import FINEST
 from eigenscope.runtime import tasks
 
 _COMPANY = 8  # a point is on an object if this many others are close
@@ -39,6 +40,8 @@ def usual_envelope(bore: Bore) -> Outline:
 def find_intrusions(bore: Bore, envelope: Placed, stride: int = 1) -> tuple[Intrusion, ...]:
     """Objects within the `envelope`, deepest first. Strays and a sound level floor are not."""
     profile, outline = bore.profile, bore.outline
+    if envelope.outline.size < FINEST * bore.size:
+        return ()
     # Most points are lining and far from the envelope, which the profile's vertices can tell.
     shifts = envelope.shifts - envelope.shifts.mean(axis=0)
     room = envelope.outline.measure(outline.vertices - envelope.shifts.mean(axis=0))[0]

@@ -71,9 +71,13 @@ def sketch_profile(points: Floats) -> Profile | None:
     seen = _well_seen(sizes) & (radii > 0)
     if seen.mean() < 0.3:
         return None
+    nearest, farthest = (quantiles(sectors, distances, count, share)[0] for share in (0.15, 0.9))
+    # Between two bores, most directions meet a near wall and then a far one.
+    if np.mean(farthest[seen] > 1.5 * nearest[seen]) > 2 / 3:
+        return None
     fitted = np.flatnonzero(seen)[_standing_clear(angles[seen], radii[seen])]
     seen[fitted] = False
-    behind = quantiles(sectors, distances, count, 0.9)[0][fitted]  # the wall, if it was scanned
+    behind = farthest[fitted]  # the wall, if it was scanned
     bridge = np.interp(angles[fitted], angles[seen], radii[seen], period=2 * np.pi)
     radii[fitted], seen[fitted] = behind, behind > (1 - _CLEAR) * bridge
     after = np.searchsorted(angles[seen], angles) % seen.sum()

@@ -19,6 +19,7 @@ _PATCHES, _PATCH = 600, 24  # so each normal comes from a patch about a third of
 _SLAB_POINTS = 4000
 _LONGEST_GAP = 40  # steps of one size
 _BEND_STEPS = 9  # over which the curvature is judged
+_CONVEX = 0.85  # of its hull that a bore fills; a profile that strays into a second one fills less
 _TWO_WAYS = 0.06  # the least share of the normals' variance that holds a section in a second way
 
 
@@ -93,7 +94,12 @@ def _settle(pool: Floats, part: Floats, spot: Floats) -> tuple[Station, Profile]
 
 def is_hollow(profile: Profile, local: Floats) -> bool:
     """Fittings and traffic put some points inside. A ball, a heap or a second bore puts more."""
-    offsets = profile.outline.measure(local)[0]
+    from scipy.spatial import ConvexHull
+
+    outline = profile.outline
+    if outline.area < _CONVEX * ConvexHull(outline.vertices, qhull_options="QJ").volume:
+        return False
+    offsets = outline.measure(local)[0]
     return bool((offsets < -profile.band).sum() < 0.4 * (np.abs(offsets) < profile.band).sum())
 
 

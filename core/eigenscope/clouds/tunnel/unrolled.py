@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from eigenscope.arrays import Array, Floats, Indices, Mask
+from eigenscope.arrays import Array, Floats, Floats32, Indices, Mask
 from eigenscope.clouds.tunnel.bore import Bore
 from eigenscope.clouds.tunnel.course import Step, find_steps
 from eigenscope.clouds.tunnel.profile import FINEST
-from eigenscope.clouds.tunnel.robust import fit_rows, quantiles
+from eigenscope.clouds.tunnel.robust import fit_rows, quantiles, spread
 from eigenscope.runtime import tasks
 from eigenscope.runtime.threads import map_chunks
 
@@ -74,21 +74,25 @@ def unroll(bore: Bore) -> Unrolled:
 
 def agrees(offsets: Array, levels: Array, band: float) -> Mask:
     """A deep defect has steep sides, so its points scatter more about their cell's level."""
-    return np.abs(offsets - levels) < band + np.abs(levels) / 4
+    return np.abs(offsets - levels) < band + np.abs(levels) / 8
 
 
-def lining_points(bore: Bore, unrolled: Unrolled) -> Mask:
-    """Which of all the cloud's points are lining, and not fittings or strays."""
+def points_on_map(bore: Bore, unrolled: Unrolled) -> tuple[Array, Floats32]:
+    """For every point of the cloud: its cell, and its offset from that; NaN if it is not lining."""
     rows, columns = unrolled.offsets.shape
+    cells, proud = np.empty(len(bore.located), np.int32), np.empty(len(bore.located), np.float32)
 
-    def classify(start: int, stop: int) -> Mask:
-        local = np.nan_to_num(bore.located[start:stop])
+    def place(start: int, stop: int) -> None:
+        local = bore.located[start:stop]
         offsets, around = bore.outline.measure(local)
-        row = bore.rows(local[:, 2] + np.float64(bore.start), rows)
-        levels = np.nan_to_num(unrolled.offsets[row, bore.outline.sectors(around, columns)])
-        return agrees(offsets, levels, 2 * bore.profile.band)
+        row = bore.rows(np.nan_to_num(local[:, 2]) + np.float64(bore.start), rows)
+        cells[start:stop] = row * columns + bore.outline.sectors(np.nan_to_num(around), columns)
+        levels = unrolled.offsets.ravel()[cells[start:stop]]
+        lining = agrees(offsets, levels, 2 * bore.profile.band)
+        proud[start:stop] = np.where(lining, offsets - levels, np.nan)
 
-    return np.concatenate(map_chunks(classify, len(bore.located), 1 << 17))
+    map_chunks(place, len(cells), 1 << 17)
+    return cells, proud
 
 
 def arch_terms(bore: Bore, around: Floats) -> Floats:
@@ -143,7 +147,9 @@ def _medians(
             wanting = np.isnan(found).reshape(rows, merged, columns, merged).any(axis=(1, 3))
             cells, own = cells[keep := wanting.ravel()[cells]], values[keep]
         medians, sizes = quantiles(cells, own, rows * columns)
-        backing = np.bincount(cells, agrees(own, medians[cells], band), rows * columns)
+        # Even rough rock is smooth within one cell.
+        scatter = min(band, band / 8 + 4 * spread(own[::7] - medians[cells[::7]]))
+        backing = np.bincount(cells, agrees(own, medians[cells], scatter), rows * columns)
         # A surface is a fifth as dense as the lining thereabouts; strays in a shadow are not.
         usual = np.repeat(per_row.reshape(rows, merged).sum(axis=1) / columns, columns)
         sound = backing >= np.maximum(np.maximum(sizes / 2, usual / 5), _BACKING)
@@ -154,6 +160,7 @@ def _medians(
             sound &= fullest.ravel() < (_POINTS_PER_CELL - 1) * merged**2
         level = np.where(sound, medians, np.nan).reshape(rows, columns)
         found = np.where(np.isnan(found), level.repeat(merged, 0).repeat(merged, 1), found)
+    found[per_row == 0] = np.nan
     return found
 
 

@@ -25,7 +25,7 @@ class TunnelResult(Result):
     cloud: Cloud
     inspection: Inspection | None  # None if there is no tunnel
     unit: str
-    deviations: Floats32 | None = None  # of each point; NaN if it is not lining
+    deviations: Floats32 | None = None  # for colouring the points; NaN if they are not lining
 
     def exports(self) -> tuple[Export, ...]:
         if (inspection := self.inspection) is None:

@@ -7,11 +7,11 @@ import numpy as np
 from eigenscope.arrays import Floats, Floats32
 from eigenscope.clouds.spatial.detail import detail_order
 from eigenscope.clouds.tunnel.bore import Bore, find_bore
-from eigenscope.clouds.tunnel.design import Placed, point_deviations
+from eigenscope.clouds.tunnel.design import Breaks
 from eigenscope.clouds.tunnel.inspection import Brief, inspect_bore, usual_lengths
 from eigenscope.clouds.tunnel.outline import Outline, Shape, standard_profile
 from eigenscope.clouds.tunnel.sections import MOST_SECTIONS
-from eigenscope.clouds.tunnel.unrolled import Unrolled, lining_points
+from eigenscope.clouds.tunnel.unrolled import Unrolled, points_on_map
 from eigenscope.errors import InputError, NoModelError
 from eigenscope.files.clouds.cloud import Cloud
 from eigenscope.labs.tunnel import TunnelParams
@@ -28,7 +28,7 @@ from eigenscope.workflow.setup import File, Setup
 
 _PREVIEW = 100_000
 
-_section_listing, _lining = stage(section_listing), stage(lining_points)
+_section_listing, _on_map = stage(section_listing), stage(points_on_map)
 load = load_cloud
 
 
@@ -84,7 +84,7 @@ def _result(
     return TunnelResult(
         cloud=cloud,
         inspection=found,
-        deviations=_shown(found.bore, found.unrolled, found.reference) if whole else None,
+        deviations=_shown(found.bore, found.unrolled, found.breaks) if whole else None,
         unit=unit,
         metrics=metrics(found, unit),
         listings=(*defect_listings(found, unit), _section_listing(found.sections, size, unit)),
@@ -138,7 +138,7 @@ def _standard(shape: Shape, width: float, height: float) -> Outline:
 
 
 @stage
-def _shown(bore: Bore, unrolled: Unrolled, reference: Placed) -> Floats32:
-    deviations = point_deviations(bore, reference)
-    deviations[~_lining(bore, unrolled)] = np.nan
-    return deviations
+def _shown(bore: Bore, unrolled: Unrolled, breaks: Breaks) -> Floats32:
+    """The points' colours follow the map's, so a new design measures no point again."""
+    cells, proud = _on_map(bore, unrolled)
+    return breaks.deviations.astype(np.float32).take(cells) + proud
