@@ -17,7 +17,7 @@ from eigenscope.workflow.lab import NAMES
 
 FOLDER = Path(__file__).parents[1] / "docs" / "images"
 ARROW = np.array([(0, 0), (0, 19), (5, 15), (8, 22), (11, 21), (8, 14), (14, 14)])
-SAMPLES = {"curvature": "building", "simplify": "building"}
+SAMPLES = {"tunnel": "road-tunnel", "curvature": "building", "simplify": "building"}
 FRAME_MILLISECONDS, PAUSE_MILLISECONDS = 90, 800
 
 

@@ -6,7 +6,15 @@ from html import escape
 from pathlib import Path
 
 from PySide6.QtCore import QMarginsF, QRectF, QSize, QSizeF, Qt, QUrl
-from PySide6.QtGui import QImage, QPageLayout, QPageSize, QPainter, QPdfWriter, QTextDocument
+from PySide6.QtGui import (
+    QImage,
+    QPageLayout,
+    QPageSize,
+    QPainter,
+    QPdfWriter,
+    QTextCursor,
+    QTextDocument,
+)
 from PySide6.QtWidgets import QWidget
 
 from eigenscope.text import tr
@@ -55,7 +63,7 @@ class ReportPage:
         self._shaded("".join(f"<tr>{row}</tr>" for row in rows), _SHADE)
 
     def picture(self, title: str, image: QImage, new_page: bool = False) -> None:
-        """As wide as the page. It shares a paragraph with its title, so no page parts them."""
+        """As wide as the page. No page parts it from its title."""
         url = f"picture{len(self._parts)}"
         self._document.addResource(QTextDocument.ResourceType.ImageResource, QUrl(url), image)
         height = _WIDTH * image.height() // image.width()
@@ -73,7 +81,7 @@ class ReportPage:
         if (step := 1 + (len(listing.rows) - 1) // _MOST_ROWS) > 1:
             self.paragraph(tr("One row in {step} is shown; the CSV has all.", step=step))
         shown = [(i, c) for i, c in enumerate(listing.columns) if not keys or c.key in keys]
-        head = "".join(f'<th align="right">{escape(column.title)}</th>' for _, column in shown)
+        head = "".join(_head(column.title) for _, column in shown)
         rows = (
             "".join(_cell(row[i], column.format) for i, column in shown)
             for row in listing.rows[::step]
@@ -127,14 +135,36 @@ def _heading_style(size: int, new_page: bool) -> str:
     return style + "; page-break-before: always" * new_page
 
 
+def _head(title: str) -> str:
+    """The unit goes under the label, and no word is broken."""
+    lines = title.replace(" (", "\n(")
+    return f'<th align="right" class="whole">{escape(lines)}</th>'
+
+
 def _cell(value: float | str | None, format: str) -> str:
     whole = "" if isinstance(value, str) else ' class="whole"'
     return f'<td align="right"{whole}>{escape(format_value(value, format))}</td>'
 
 
+def _keep_titles(document: QTextDocument, height: int) -> None:
+    """Start a new page wherever a picture has left its title behind."""
+    block = document.begin()
+    while block.isValid():
+        if "\ufffc" in block.text():  # stands for a picture
+            box = document.documentLayout().blockBoundingRect(block)
+            if box.top() // height != (box.bottom() - 1) // height:
+                style = block.blockFormat()
+                style.setPageBreakPolicy(style.PageBreakFlag.PageBreak_AlwaysBefore)
+                QTextCursor(block).setBlockFormat(style)
+                # Qt's partial layout after an edit loses the blocks that follow, so redo it all.
+                document.setPageSize(document.pageSize())
+        block = block.next()
+
+
 def _print(document: QTextDocument, pdf: QPdfWriter) -> None:
     width, height = pdf.width(), pdf.height() - _FOOTER
     document.setPageSize(QSizeF(width, height))
+    _keep_titles(document, height)
     layout, painter = document.documentLayout(), QPainter(pdf)
     context = layout.PaintContext()
     context.palette.setColor(context.palette.ColorRole.Text, Qt.GlobalColor.black)

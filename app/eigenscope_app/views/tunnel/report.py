@@ -65,9 +65,10 @@ def write_report(
     *defects, sections = result.listings
     for listing in defects:
         page.table(listing, new_page=listing is defects[0])
-    shape = ["radius", "ovality"] if found.design_radius else ["width", "height", "area"]
-    breaks = ["overbreak", "underbreak"] if found.designed else ["rms"]
-    page.table(sections, ["chainage", "coverage", "status", *shape, *breaks, *"xyz"])
+    shape = ["radius", "ovality", "rms"] if found.design_radius else ["width", "height", "area"]
+    if found.designed:
+        shape = [shape[0] if found.design_radius else "area", "overbreak", "underbreak"]
+    page.table(sections, ["chainage", "coverage", "status", *shape, *"xyz"])
     page.write(path)
 
 
