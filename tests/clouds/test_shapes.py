@@ -243,3 +243,9 @@ def test_a_held_direction_is_exact_and_the_rest_is_refitted():
 def test_coordinates_whose_squares_overflow_are_refused(kind):
     with pytest.raises(es.InputError, match="change their unit"):
         FITS[kind](surface(kind, 300, np.random.default_rng(0)) * 1e200)
+
+
+@pytest.mark.xfail(strict=True, reason="a cluttered object still passes as a rough cylinder")
+def test_a_rooms_clutter_is_no_cylinder(data):
+    with pytest.raises(es.NoModelError):
+        es.fit_cylinder(es.read_cloud(data / "scans/room_scan1.pcd").points, seed=3)

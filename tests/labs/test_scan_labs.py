@@ -89,7 +89,7 @@ def test_the_building_is_planes_and_no_tunnel():
     setup = ESTIMATORS.start("building")
     result = ESTIMATORS.run(setup)
     assert set(result.listings[0].by_column()["kind"][:6]) == {"Plane"}
-    assert result.values["explained"] > 50
+    assert result.values["explained"] > 60
     refused = run(TUNNEL, setup.input)
     assert refused.no_model and not refused.exports()
 

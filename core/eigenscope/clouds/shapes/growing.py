@@ -88,8 +88,12 @@ def grow(
         return None
     judged = max(band, noise) if fixed else band  # a given band may be narrower than the noise
     reason = estimator.degeneracy(model, some, band)
+    # A façade ends within its relief, and the reveals of its windows are other surfaces.
+    ends = (
+        (max(judged, warp * width), AGREEMENT) if kind == "plane" and warp > WARP else (judged, 0.0)
+    )
     if max(residuals.std(), least / 3) > THICKEST * width or _goes_on(
-        graph, kind, model, starts, judged
+        graph, kind, model, starts, *ends
     ):
         reason = reason or clutter()
     return Region(
@@ -105,9 +109,11 @@ def clutter() -> str:
     return tr("The points form clutter or other shapes, not the kind that was asked for.")
 
 
-def _goes_on(graph: ScanGraph, kind: str, model: Floats, starts: Indices, band: float) -> bool:
+def _goes_on(
+    graph: ScanGraph, kind: str, model: Floats, starts: Indices, band: float, agreement: float
+) -> bool:
     free = np.full(len(graph.rows), np.inf)
-    members, residuals = flood(graph, kind, model, starts, 2 * band, free, agreement=0.0)
+    members, residuals = flood(graph, kind, model, starts, 2 * band, free, agreement=agreement)
     if kind == "cylinder":  # a stem or a pipe may taper or bend beyond the length that is straight
         own, along = (graph.rows[rows, :3] @ model[3:6] for rows in (starts, members))
         low, high = np.quantile(own, [0.1, 0.9])
