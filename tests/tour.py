@@ -17,7 +17,8 @@ def main(site):
             assert Path(package.__file__).is_relative_to(site), package.__file__
         driver = Driver()
         for name in NAMES:
-            driver.trigger(f"lab.{name}")
+            # The scan labs keep the cloud on screen, and a garden is rightly no tunnel.
+            driver.trigger(f"lab.{name}").choose("sample", driver.workspace.lab.sample().name)
             assert driver.result is not None and driver.result.metrics, driver.workspace.outcome
             assert not driver.window.docks.lesson.lesson.title.isascii()
             assert not driver.window.banner.isVisible(), driver.window.banner.label.text()

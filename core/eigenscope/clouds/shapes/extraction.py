@@ -23,7 +23,7 @@ from eigenscope.consensus.hypotheses import degenerate
 from eigenscope.consensus.models.cylinder import SPARSE_CYLINDER, Cylinder
 from eigenscope.consensus.ransac import find_model
 from eigenscope.consensus.sampling import draws_needed
-from eigenscope.consensus.scoring import count_and_gain
+from eigenscope.consensus.scoring import count_and_gain, squared_limit
 from eigenscope.errors import NoModelError
 from eigenscope.runtime import tasks
 from eigenscope.text import tr
@@ -218,7 +218,7 @@ class Search:
             return models, 0.0
         counts, gains = count_and_gain(estimator, models, columns, len(window), band)
         best = gains.argmax()
-        wide = np.count_nonzero(estimator.squares(models[best], columns) <= 4 * band**2)
+        wide = np.count_nonzero(estimator.squares(models[best], columns) <= squared_limit(2 * band))
         return models[best], float(gains[best]) * (bool(self.band) or wide < _FOG * counts[best])
 
     def _take(self, region: Region, held: Floats | None = None) -> Indices:
